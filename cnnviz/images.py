@@ -1,0 +1,172 @@
+"""Any picture file to upright sRGB pixels, and pixels back to a file."""
+
+import io
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+
+from cnnviz.errors import UserError
+from cnnviz.i18n import _
+
+Pixels = np.ndarray  # uint8, (H, W, 3) or (H, W)
+Source = str | os.PathLike[str] | bytes
+
+MAX_MEGABYTES = 100
+MAX_MEGAPIXELS = 200
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_SRGB = ImageCms.createProfile("sRGB")
+
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 10**6  # Pillow's own limit is lower than ours
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    """Pixels (H, W, 3), perhaps reduced, with the upright size of the file they came from."""
+
+    pixels: Pixels
+    width: int
+    height: int
+
+
+def load(source: Source, longer_side: int | None = None) -> Pixels:
+    """A path or a file's bytes as upright sRGB uint8 (H, W, 3), reduced to `longer_side` if it is larger."""
+    return decode(source, longer_side).pixels
+
+
+def decode(source: Source, longer_side: int | None = None) -> Decoded:
+    """As `load`, and also report the full size."""
+    with _open_within_limit(source) as file:
+        try:
+            return _to_upright_srgb(Image.open(file, formats=_FORMATS), longer_side)
+        except UserError:
+            raise
+        except Image.DecompressionBombError as error:
+            raise _too_many_pixels() from error
+        except UnidentifiedImageError as error:
+            raise UserError(
+                _("This file is not a readable picture. Use JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF.")
+            ) from error
+        except Exception as error:  # each of Pillow's decoders has its own errors for bad data
+            raise UserError(_("This picture is cut short or damaged. Save or copy it again.")) from error
+
+
+def shrink(pixels: Pixels, longer_side: int) -> Pixels:
+    """Reduce by area averaging, keeping the shape. A picture that already fits is returned as it is."""
+    height, width = pixels.shape[:2]
+    size = _fitted((width, height), longer_side)
+    return pixels if size == (width, height) else cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+
+
+def encode(pixels: Pixels, suffix: str = ".png", quality: int = 88) -> bytes:
+    """RGB (H, W, 3) or grey (H, W) pixels as the bytes of a file with this suffix."""
+    if not cv2.haveImageWriter(suffix):
+        raise UserError(_("Pictures cannot be saved as “{suffix}”. Use .png, .jpg or .webp.").format(suffix=suffix))
+    # Colour at full resolution, since it carries the sign in a map of values.
+    jpeg = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+    options = {".jpg": jpeg, ".jpeg": jpeg, ".webp": [cv2.IMWRITE_WEBP_QUALITY, quality]}.get(suffix.lower(), [])
+    ordered = cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR) if pixels.ndim == 3 else pixels
+    encoded, data = cv2.imencode(suffix, ordered, options)
+    if not encoded:
+        raise UserError(_("This picture does not fit in a “{suffix}” file. Use .png.").format(suffix=suffix))
+    return data.tobytes()
+
+
+def to_npy(values: np.ndarray) -> bytes:
+    """Exact values as the bytes of a NumPy file."""
+    np.save(file := io.BytesIO(), values)
+    return file.getvalue()
+
+
+def _open_within_limit(source: Source) -> BinaryIO:
+    try:
+        size = len(source) if isinstance(source, bytes) else Path(source).stat().st_size
+        if size == 0:
+            raise UserError(_("This file is empty."))
+        if size > MAX_MEGABYTES * 2**20:
+            raise UserError(_("This file is larger than the limit of {limit} MB.").format(limit=MAX_MEGABYTES))
+        return io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")
+    except OSError as error:
+        raise UserError(_("This file cannot be opened: {reason}.").format(reason=error.strerror)) from error
+
+
+def _too_many_pixels() -> UserError:
+    return UserError(_("This picture has more than the limit of {limit} megapixels.").format(limit=MAX_MEGAPIXELS))
+
+
+def _fitted(size: tuple[int, int], longer_side: int | None) -> tuple[int, int]:
+    scale = min(1, longer_side / max(size)) if longer_side else 1
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def _to_upright_srgb(image: Image.Image, longer_side: int | None) -> Decoded:
+    full = image.size
+    if full[0] * full[1] > MAX_MEGAPIXELS * 10**6:
+        raise _too_many_pixels()
+    size = _fitted(full, longer_side)
+    if size != full and image.format in ("JPEG", "MPO"):
+        image.draft(None, size)  # decode at 1/2, 1/4 or 1/8 of the size
+    image.load()
+    profile = image.info.get("icc_profile")
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+
+    image = _to_eight_bits(image)
+    if image.size != size:
+        image = image.resize(size, Image.Resampling.HAMMING, reducing_gap=2)
+    alpha = image.getchannel("A") if image.mode in ("LA", "RGBA") else None
+    image = _to_srgb(image.convert(image.mode.removesuffix("A")) if alpha else image, profile)
+    if alpha:
+        image = Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
+    if orientation in _UPRIGHT:
+        image = image.transpose(_UPRIGHT[orientation])
+    return Decoded(np.array(image), *(full[::-1] if orientation in (5, 6, 7, 8) else full))
+
+
+def _to_eight_bits(image: Image.Image) -> Image.Image:
+    """Any mode to L, LA, RGB, RGBA or CMYK."""
+    if image.mode.startswith(("I", "F")):
+        values = np.asarray(image)
+        grey = Image.fromarray(_deep_to_grey(values, is_sixteen_bit=image.mode.startswith("I;16")))
+        if "transparency" in image.info:
+            grey.putalpha(Image.fromarray(values != image.info["transparency"]))
+        return grey
+    if image.mode == "CMYK":
+        return image
+    mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + ("A" if image.has_transparency_data else "")
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _deep_to_grey(values: np.ndarray, is_sixteen_bit: bool) -> Pixels:
+    """Sixteen bits are scaled. Floats, 32 bits, and sensor data that would look black are stretched."""
+    finite = values[np.isfinite(values)] if values.dtype.kind == "f" else values
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    if is_sixteen_bit and (high >= 2**12 or low == high):
+        low, high = 0, 65535
+    elif low == high:
+        low, high = 0, 1 if high <= 1 else 255
+    scaled = (values.astype(np.float32) - low) * (255 / (high - low))
+    return np.nan_to_num(scaled, copy=False).clip(0, 255, out=scaled).round(out=scaled).astype(np.uint8)
+
+
+def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        try:
+            return ImageCms.profileToProfile(image, io.BytesIO(profile), _SRGB, outputMode="RGB") or image
+        except ImageCms.PyCMSError:
+            pass  # as browsers do, show a picture with a broken or mismatched profile untagged
+    return image if image.mode == "RGB" else image.convert("RGB")
