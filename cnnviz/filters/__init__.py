@@ -1,0 +1,1 @@
+"""Convolution, padding, stride and pooling: the first week of the course."""

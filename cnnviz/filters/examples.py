@@ -1,0 +1,71 @@
+"""The course's worked examples, and changing their size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cnnviz.filters import kernels
+from cnnviz.i18n import N_
+
+MAX_INPUT, MAX_FILTER, MAX_FILTERS = 9, 5, 3
+_DIGITS = np.random.default_rng(1).integers(0, 10, (MAX_INPUT, MAX_INPUT, 3)).astype(float)
+_SIGNS = np.random.default_rng(2).integers(-1, 2, (MAX_FILTER, MAX_FILTER, 3, MAX_FILTERS)).astype(float)
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    title: str
+    volume: np.ndarray
+    weights: np.ndarray
+    operation: str = "convolution"
+    stride: int = 1
+    turned: bool = False
+
+
+def _grid(text: str) -> np.ndarray:
+    return np.array([row.split() for row in text.split("/")], float)[..., None]
+
+
+def _filters(*names: str, channels: int = 1) -> np.ndarray:
+    return kernels.stack([kernels.preset(name) for name in names], channels)
+
+
+_FIRST = _grid("3 0 1 2 7 4 / 1 5 8 9 3 1 / 2 7 2 5 1 3 / 0 1 3 1 7 8 / 4 2 1 6 2 8 / 2 4 5 2 3 9")
+_EDGE = _grid("/".join(["10 10 10 0 0 0"] * 6))
+_RED_ONLY = _filters("vertical", channels=3) * np.array([1, 0, 0])[:, None] + 0.0
+_TWO_BY_TWO = _grid("1 0 / 2 -1")[..., None]
+
+EXAMPLES = {
+    "first": Example(N_("The course's first example"), _FIRST, _filters("vertical")),
+    "light-dark": Example(N_("An edge, light to dark"), _EDGE, _filters("vertical")),
+    "dark-light": Example(N_("An edge, dark to light"), _EDGE[:, ::-1], _filters("vertical")),
+    "named": Example(N_("Horizontal, Sobel and Scharr"), _EDGE, _filters("horizontal", "sobel", "scharr")),
+    "stride": Example(N_("A stride of 2"), _DIGITS[:7, :7, :1], _filters("vertical"), stride=2),
+    "turn": Example(N_("The 180° turn"), _FIRST, _grid("1 0 0 / 0 0 0 / 0 0 2")[..., None], turned=True),
+    "red": Example(N_("Edges in red only"), _DIGITS[:6, :6], _RED_ONLY),
+    "volume": Example(
+        N_("Three channels, two filters"), _DIGITS[:6, :6], _filters("vertical", "horizontal", channels=3)
+    ),
+    "pooling": Example(N_("Pooling"), _grid("1 3 2 1 / 2 9 1 1 / 1 3 2 3 / 5 6 1 2"), _TWO_BY_TWO, "max", stride=2),
+    "transposed": Example(
+        N_("Transposed convolution"), _grid("2 1 / 3 2"), _grid("1 2 1 / 2 0 1 / 0 2 1")[..., None], "transposed", 2
+    ),
+}
+
+
+def fit_input(volume: np.ndarray, n: int, channels: int) -> np.ndarray:
+    """An n × n × channels input that keeps the given values, and has seeded digits elsewhere."""
+    return overlay(_DIGITS[:n, :n, :channels], volume)
+
+
+def fit_weights(weights: np.ndarray, f: int, channels: int, filters: int) -> np.ndarray:
+    """An f × f × channels × filters W that keeps the given values, and has seeded −1, 0 and 1 elsewhere."""
+    return overlay(_SIGNS[:f, :f, :channels, :filters], weights)
+
+
+def overlay(background: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """A copy of `background` with as much of `values` as fits, from the first corner."""
+    shared = tuple(slice(min(sizes)) for sizes in zip(background.shape, values.shape, strict=True))
+    result = background.copy()
+    result[shared] = values[shared]
+    return result
