@@ -1,0 +1,8 @@
+"""The least that a Streamlit page can do in answer to a click."""
+
+import streamlit as st
+
+st.title("Empty")
+st.button("Rerun")
+st.session_state.runs = st.session_state.get("runs", 0) + 1
+st.text(st.session_state.runs)

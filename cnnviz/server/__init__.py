@@ -1,0 +1,1 @@
+"""What the server does beside drawing pages: live frames and long jobs."""

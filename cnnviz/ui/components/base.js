@@ -1,0 +1,117 @@
+// Shared by every component. The component's own file defines
+//   class View { constructor(root, host) {} update(data) {} destroy() {} }   (destroy is optional)
+// host.send(value) asks the server, one request at a time; a newer value replaces one that is still waiting.
+// host.pending is true until the data that answers the latest value has arrived.
+
+// Build an element. Strings become text, never markup.
+function el(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value != null && (value !== false || name.startsWith("aria-"))) node.setAttribute(name, value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  return node;
+}
+
+const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+// Put values into a translated text: format("Step {n}", {n: 3}).
+const format = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+// A number for display, with at most `digits` decimals (fewer as it grows) and a real minus sign.
+function number(value, digits = 2) {
+  const size = Math.abs(value);
+  const decimals = size >= 100 ? Math.min(digits, 1) : digits;
+  const tiny = size > 1e-9 && size < 10 ** -digits;
+  const text = size >= 1e6 ? value.toExponential(1) : String(+(tiny ? value.toPrecision(1) : value.toFixed(decimals)));
+  return text.replace("-", "−");
+}
+
+// [r, g, b] of a value on the diverging scale from −limit to +limit.
+function signedRgb(value, limit) {
+  const place = (clamp(value / (limit || 1), -1, 1) + 1) / 2 * (DIVERGING.length - 1);
+  const below = Math.min(Math.floor(place), DIVERGING.length - 2);
+  const channel = (stop, i) => parseInt(DIVERGING[stop].substr(1 + 2 * i, 2), 16);
+  return [0, 1, 2].map((i) => Math.round(channel(below, i) + (channel(below + 1, i) - channel(below, i)) * (place - below)));
+}
+
+// A style that fills a cell with a colour and keeps its text readable.
+function cellStyle([r, g, b]) {
+  return `background:rgb(${r},${g},${b});color:${0.299 * r + 0.587 * g + 0.114 * b > 135 ? "#000" : "#fff"}`;
+}
+
+// The legend of the diverging scale. Without `negative` it runs from zero.
+function legend(limit, negative = true) {
+  const stops = negative ? DIVERGING : DIVERGING.slice(DIVERGING.length >> 1);
+  const bar = el("i", { style: `background:linear-gradient(to right,${stops})` });
+  return el("div", { class: "legend" }, negative ? number(-limit) : "0", bar, `+${number(limit)}`);
+}
+
+// Where a pointer event lies in an element, from 0 to 1 each way.
+function pointerIn(event, node) {
+  const box = node.getBoundingClientRect();
+  return [clamp((event.clientX - box.left) / box.width, 0, 0.99999), clamp((event.clientY - box.top) / box.height, 0, 0.99999)];
+}
+
+const decodeImage = (bytes) => createImageBitmap(new Blob([bytes]));
+
+function unpack(bytes) {
+  const arrays = { uint8: Uint8Array, int16: Int16Array, uint16: Uint16Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
+  const body = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  const revive = (value) => {
+    if (value?.$binary) {
+      const [start, end, kind, shape] = value.$binary;
+      const values = new arrays[kind](bytes.buffer.slice(bytes.byteOffset + body + start, bytes.byteOffset + body + end));
+      return shape ? { shape, values } : values;
+    }
+    if (value && typeof value === "object") for (const key in value) value[key] = revive(value[key]);
+    return value;
+  };
+  return revive(JSON.parse(new TextDecoder().decode(bytes.subarray(4, body))));
+}
+
+class Host {
+  send(value) {
+    this.next = { id: Math.random(), value };
+    if (!this.asked) this.askNext();
+  }
+
+  get pending() {
+    return Boolean(this.asked);
+  }
+
+  askNext() {
+    clearTimeout(this.timer);
+    [this.asked, this.next] = [this.next, null];
+    if (!this.asked) return;
+    this.setState("message", this.asked);
+    this.timer = setTimeout(() => this.askNext(), 3000); // an answer may be lost with the connection
+  }
+}
+
+export default function ({ data, parentElement, setStateValue }) {
+  if (!parentElement.mounted) {
+    const root = parentElement.appendChild(el("div", { class: "root" }));
+    const host = new Host();
+    parentElement.mounted = { root, host, view: new View(root, host) };
+  }
+  const { root, host, view } = parentElement.mounted;
+  const content = unpack(data);
+  host.setState = setStateValue;
+  if (host.asked?.id === content.answers) host.askNext();
+  view.update(content.data);
+  return () => {
+    clearTimeout(host.timer);
+    view.destroy?.();
+    root.remove();
+    delete parentElement.mounted;
+  };
+}

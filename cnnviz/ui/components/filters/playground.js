@@ -1,0 +1,129 @@
+// A picture, an editable filter, and every stage of the layer for each filter.
+class View {
+  constructor(root, host) {
+    Object.assign(this, { host, edits: new CellEdits(host), magnifier: new Magnifier() });
+    this.flow = el("div", { class: "flow" });
+    this.problem = el("div", { class: "problem", role: "alert" });
+    this.source = this.frame("input");
+    this.editor = el("div", { class: "editor" });
+    root.append(this.problem, this.flow, this.magnifier.node);
+  }
+
+  frame(name) {
+    const [title, canvas, mark, footer] = [el("div", { class: "title" }), el("canvas", { class: "sharp", role: "img" }), el("i", { hidden: true }), el("div")];
+    return { title, canvas, mark, footer, node: el("figure", { class: name }, title, el("div", { class: "picture" }, canvas, mark), footer) };
+  }
+
+  async update(data) {
+    this.data = data;
+    this.problem.textContent = data.problem;
+    if (!this.host.pending) this.showFilter();
+    const fresh = data.input.url !== this.inputUrl;
+    const [input, ...pictures] = await Promise.all([
+      fresh && fetch(data.input.url).then((reply) => reply.blob()).then(createImageBitmap).catch(() => null),
+      ...data.stages.flatMap((stage) => stage.pictures.map(decodeImage)),
+    ]);
+    if (data !== this.data) return;
+    this.arrange();
+    if (input) {
+      this.inputUrl = data.input.url;
+      this.paint(this.source, input, data.text.input, data.input.shape);
+    }
+    this.outputs.forEach((frame, index) => {
+      const [stage, filter] = [data.stages[frame.stage], data.filters[frame.filter]];
+      const several = data.filters.length > 1;
+      const name = frame.stage || !several ? stage.title : filter.name;
+      this.paint(frame, pictures[index], name, several ? stage.shape.slice(0, 2) : stage.shape);
+      const key = legend(filter.limit, filter.signed && !data.stages.slice(0, frame.stage + 1).some((part) => part.name === "activation"));
+      if (!filter.signed) key.querySelector("i").style.background = "linear-gradient(to right, #000, #fff)";
+      frame.footer.replaceChildren(key);
+    });
+    this.magnifier.use(data);
+    this.leave();
+  }
+
+  paint({ title, canvas, node }, image, name, shape) {
+    title.replaceChildren(name, " ", el("span", {}, shape.join("×")));
+    Object.assign(canvas, { width: image.width, height: image.height, ariaLabel: name });
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    canvas.classList.toggle("sharp", image.width <= canvas.clientWidth * devicePixelRatio);
+    node.style.setProperty("--ratio", image.width / image.height);
+  }
+
+  // One filter flows on from its input. Several get a column each, with a row for each stage.
+  arrange() {
+    const { stages, filters } = this.data;
+    const layout = `${stages.length},${filters.length}`;
+    if (layout === this.layout) return;
+    this.layout = layout;
+    this.outputs = stages.flatMap((_, stage) => filters.map((_, filter) => ({ ...this.frame("output"), stage, filter })));
+    this.outputs.forEach((frame) => this.listen(frame));
+    const [first, ...rest] = this.outputs.map((frame) => frame.node);
+    const alone = filters.length === 1;
+    const across = alone ? Math.max(rest.length, 2) : filters.length;
+    this.flow.replaceChildren(
+      el("div", { class: "start" }, this.source.node, this.editor, alone && first),
+      el("div", { class: "later", style: `--across:${across}` }, !alone && first, rest));
+  }
+
+  listen(frame) {
+    const { canvas } = frame;
+    const point = (event) => {
+      const [x, y] = pointerIn(event, canvas);
+      this.inspect(frame, Math.floor(y * canvas.height), Math.floor(x * canvas.width));
+    };
+    fill(canvas, {
+      tabindex: 0, onpointermove: point, onpointerdown: point, onblur: () => this.leave(),
+      onpointerleave: (event) => event.pointerType === "mouse" && this.leave(),
+      onkeydown: (event) => {
+        const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+        if (!move) return;
+        event.preventDefault();
+        const [row, column] = frame.at ?? [canvas.height >> 1, canvas.width >> 1];
+        this.inspect(frame, clamp(row + move[0], 0, canvas.height - 1), clamp(column + move[1], 0, canvas.width - 1));
+      },
+    }, []);
+  }
+
+  inspect(frame, row, column) {
+    frame.at = [row, column];
+    for (const { mark, filter } of [this.source, ...this.outputs]) {
+      mark.hidden = filter !== undefined && filter !== frame.filter;
+      mark.style.cssText = `left:${100 * (column + 0.5) / frame.canvas.width}%;top:${100 * (row + 0.5) / frame.canvas.height}%`;
+    }
+    this.magnifier.show(frame.stage, frame.filter, row, column);
+  }
+
+  leave() {
+    for (const { mark } of [this.source, ...this.outputs]) mark.hidden = true;
+    this.magnifier.hide();
+  }
+
+  showFilter() {
+    const { own: { shape, values }, text } = this.data;
+    const [height, width, channels] = shape;
+    if (String(shape) !== this.shape) {
+      this.shape = String(shape);
+      this.slices = Array.from({ length: channels }, (_, channel) => {
+        const name = channels > 1 ? `${text.filter} ${text.channels[channel]}` : text.filter;
+        const grid = new NumberGrid(height, width, {
+          editable: () => true,
+          label: (row, column) => format(text.cell, { grid: name, row: row + 1, column: column + 1 }),
+          onEdit: (row, column, value) => this.edits.send([row, column, channel], value),
+        });
+        if (channels > 1) grid.node.style.cssText += `;${channelStyle(channel)}`;
+        grid.node.addEventListener("paste", (event) => {
+          const paste = event.clipboardData.getData("text");
+          if (!/\d[^]*[\s;，\]][^]*\d|,[^]*,/.test(paste.trim())) return; // one value goes into its cell
+          event.preventDefault();
+          this.host.send({ paste, slice: channel });
+        });
+        return grid;
+      });
+      this.editor.style.setProperty("--cell", `${clamp(15 / Math.max(width, height * channels), 1.55, 2.8)}rem`);
+      this.editor.replaceChildren(el("div", { class: "title" }, text.filter, " ", el("span", {}, shape.join("×"))),
+        ...this.slices.map((grid) => grid.node), el("div", { class: "muted" }, text.edit));
+    }
+    this.slices.forEach((grid, channel) => grid.setSigned((y, x) => values[(y * width + x) * channels + channel], 1.5 * largest(values)));
+  }
+}

@@ -1,0 +1,143 @@
+"""The playground's editable filter, and its stages with a magnifier."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from cnnviz.errors import UserError
+from cnnviz.filters import kernels, painting, parsing
+from cnnviz.filters.layer import Layer
+from cnnviz.i18n import _
+from cnnviz.ui import browser, settings, show, visitor
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """The editable filter, and the names and the W of that filter followed by those it is compared with."""
+
+    own: np.ndarray
+    names: list[str]
+    weights: np.ndarray
+
+
+def choose_filters(channels: int) -> Choice:
+    titles = {name: _(title) for name, title in kernels.TITLES.items()}
+    name = settings.menu(_("Filter"), "filter", titles, on_change=lambda: settings.reset("weights"))
+    angle = 45
+    if name == "edge":
+        angle = settings.slider(_("Angle"), "angle", 0, 360, 45, step=5, on_change=lambda: settings.reset("weights"))
+    edited = settings.value("weights", None, _filter_from_link, parsing.to_link)
+
+    def resize_edited() -> None:
+        if edited is not None:
+            side = st.session_state[settings.state_key("f")]
+            settings.put("weights", kernels.resize(edited, side, side))
+
+    size = settings.slider(_("Filter size f"), "f", 3, kernels.MAX_SIZE, 3, on_change=resize_edited)
+    own = kernels.stack([kernels.preset(name, size, angle) if edited is None else edited], channels)[..., 0]
+    with st.popover(_("Paste a filter"), icon=":material/content_paste:", width="stretch"):
+        st.text_area(
+            _("Rows of numbers, spreadsheet cells or NumPy source"),
+            key="pasted-filter",
+            placeholder="1 0 -1\n2 0 -2\n1 0 -1",
+            max_chars=parsing.MAX_CHARACTERS,
+        )
+        st.button(
+            _("Use this filter"),
+            type="primary",
+            on_click=lambda: _edit(own, {"paste": st.session_state["pasted-filter"]}),
+        )
+        if _problem():
+            show.error(_problem()[0])
+    others = settings.several(_("Compare with"), "compare", titles, max_selections=3, placeholder=_("Other filters"))
+    names = [titles[name] if edited is None else _("Your filter"), *(titles[other] for other in others)]
+    return Choice(own, names, kernels.stack([own, *(kernels.preset(other, size, angle) for other in others)], channels))
+
+
+def stages(volume: np.ndarray, layer: Layer, outputs: dict[str, np.ndarray], choice: Choice, signed: bool) -> None:
+    assert layer.weights is not None
+    own = choice.own
+    down, across = layer.slide.axes(volume.shape, layer.weights.shape)
+    titles = {
+        "convolution": _("Convolution"),
+        "bias": _("+ bias"),
+        "activation": {"relu": "ReLU"}.get(layer.activation, layer.activation),
+        "pooling": _("Max pooling") if layer.pooling == "max" else _("Average pooling"),
+    }
+    scales = painting.scales(layer.weights, outputs, signed)
+    data = {
+        "input": {"shape": volume.shape, "url": _picture_url(volume), "exact": _exact_url(volume, "input")},
+        "own": own,
+        "weights": layer.applied_weights,
+        "slide": {"stride": down.s, "dilation": down.d, "top": down.before, "left": across.before},
+        "pool": {"size": layer.pool_size, "stride": layer.pool_stride},
+        "filters": [
+            {"name": n, "limit": s.limit, "signed": s.signed} for n, s in zip(choice.names, scales, strict=True)
+        ],
+        "stages": [
+            {
+                "name": stage,
+                "title": titles[stage],
+                "shape": values.shape,
+                "pictures": [show.picture(scale.paint(values[..., k]))["file"] for k, scale in enumerate(scales)],
+                "exact": _exact_url(values.astype(np.float32, copy=False), stage),
+            }
+            for stage, values in outputs.items()
+        ],
+        "problem": _problem().pop() if _problem() else "",
+        "text": {
+            "input": _("Input"),
+            "filter": _("Filter"),
+            "channels": [_("red"), _("green"), _("blue")],
+            "cell": _("{grid}, row {row}, column {column}"),
+            "edit": _("Type or paste into the grid."),
+            "hint": _("Point at an output, or use the arrow keys on it, to see the pixels and the sum behind it."),
+            "at": _("Row {row}, column {column}"),
+        },
+    }
+    browser.mount(
+        "filters/playground",
+        data,
+        key="playground",
+        on_send=lambda message: _edit(own, message),
+        uses=("filters/grid", "filters/magnifier"),
+    )
+
+
+def _filter_from_link(text: str) -> np.ndarray:
+    weights = parsing.from_link(text)
+    if weights.shape[2] not in (1, 3):
+        raise ValueError(text)
+    return weights
+
+
+def _edit(weights: np.ndarray, message: dict[str, Any]) -> None:
+    """Apply a paste, into one slice or all, or some typed cells. A refused one leaves the filter as it was."""
+    try:
+        if "paste" in message:
+            kernel = parsing.parse_kernel(message["paste"])
+            weights = kernels.with_slice(weights, message["slice"], kernel) if "slice" in message else kernel[..., None]
+            settings.put("f", max(3, *kernel.shape))
+        else:
+            weights = weights.copy()
+            for *place, text in message["cells"]:
+                weights[tuple(place)] = parsing.parse_number(text or "0")
+        settings.put("weights", weights)
+    except UserError as error:
+        _problem()[:] = [str(error)]
+
+
+def _problem() -> list[str]:
+    return visitor.own("filter problem", list)
+
+
+def _picture_url(volume: np.ndarray) -> str:
+    file = show.picture(volume[..., 0] if volume.shape[2] == 1 else volume)
+    return browser.media_url(file["file"], "image/png" if file["sharp"] else "image/jpeg", "playground")
+
+
+def _exact_url(values: np.ndarray, name: str) -> str:
+    """The magnifier fetches these when it is first used, so a changed filter costs only its small picture."""
+    return browser.media_url(values.tobytes(), "application/octet-stream", f"exact.{name}")

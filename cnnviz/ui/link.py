@@ -1,0 +1,62 @@
+"""The settings in the address bar: read when a page opens, and written back after each run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from cnnviz.i18n import _
+from cnnviz.ui import browser, visitor
+
+MAX_LENGTH = 16_000  # servers and proxies refuse longer addresses
+
+
+@dataclass
+class _Link:
+    page: str | None = None
+    unread: dict[str, str] = field(default_factory=dict)
+    shown: dict[str, str] = field(default_factory=dict)
+
+
+def _link() -> _Link:
+    return visitor.own("link", _Link)
+
+
+def page() -> str:
+    return _link().page or ""
+
+
+def open_page(name: str) -> None:
+    link = _link()
+    if link.page != name:
+        link.unread, link.page = st.query_params.to_dict(), name
+    link.shown = {}
+
+
+def read(key: str, parse: Callable[[str], Any], apply: Callable[[Any], None]) -> None:
+    """Apply the value that the opening link gave for `key`, once. `parse` raises ValueError for a bad one."""
+    link = _link()
+    if key in link.unread:
+        try:
+            apply(parse(link.unread[key]))
+        except ValueError:
+            st.toast(_("The link's value for “{key}” is not valid here, so it was left out.").format(key=key))
+        link.unread.pop(key, None)
+
+
+def write(key: str, text: str | None) -> None:
+    """Put a setting in the address, or leave it out with None."""
+    if text is None:
+        _link().shown.pop(key, None)
+    else:
+        _link().shown[key] = text
+
+
+def update_address(key: str = "page") -> None:
+    query = urlencode(_link().shown, safe=",;:/")
+    if len(query) > MAX_LENGTH:
+        query = ""
+        st.caption(_("These settings are too long for a link."))
+    browser.mount("link", {"query": query}, key=f"link-{key}")

@@ -1,0 +1,22 @@
+"""Offer a model that is not on disk yet."""
+
+import streamlit as st
+
+from cnnviz import weights
+from cnnviz.i18n import _
+from cnnviz.server.jobs import DOWNLOADS
+from cnnviz.ui import jobs
+
+
+def ready(key: str) -> bool:
+    """True if the model of `weights.FILES` is on disk. If not, draws a button that downloads it, with progress."""
+    if weights.find(key):
+        return True
+    model, name = weights.FILES[key], f"download-{key}"
+    job = jobs.current(name)
+    label = _("Download {title} ({size:g} MB)").format(title=_(model.title), size=model.megabytes)
+    if not (job and job.active) and st.button(label, key=name, icon=":material/cloud_download:"):
+        jobs.start(name, lambda report: weights.fetch(key, report), DOWNLOADS)
+        st.rerun()
+    jobs.watch(name)
+    return False

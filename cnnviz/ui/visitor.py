@@ -1,0 +1,50 @@
+"""What the server remembers about one visitor. It lives in their session, and nobody else's page can reach it."""
+
+import time
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+T = TypeVar("T")
+GRACE_SECONDS = 20  # a dropped connection that comes back sooner has not left
+
+
+def own(name: str, make: Callable[[], T]) -> T:
+    """This visitor's object of that name, made on first use."""
+    key = f"own:{name}"
+    if key not in st.session_state:
+        st.session_state[key] = make()
+    value: T = st.session_state[key]
+    return value
+
+
+def remember(name: str, inputs: Hashable, compute: Callable[[], T], keep: int = 1) -> T:
+    """`compute()`, unless this visitor has it for these inputs among the last `keep` results of that name."""
+    results: dict[Hashable, T] = own(f"results:{name}", dict)
+    result = results.pop(inputs) if inputs in results else compute()
+    results[inputs] = result
+    for oldest in list(results)[:-keep]:
+        results.pop(oldest, None)
+    return result
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    assert context is not None
+    return context.session_id
+
+
+def presence() -> Callable[[], bool]:
+    """A check, for use on any thread, that this visitor still has the app open."""
+    session, last_seen = session_id(), time.monotonic()
+
+    def is_here() -> bool:
+        nonlocal last_seen
+        if runtime.get_instance().is_active_session(session):
+            last_seen = time.monotonic()
+        return time.monotonic() - last_seen < GRACE_SECONDS
+
+    return is_here

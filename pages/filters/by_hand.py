@@ -1,0 +1,25 @@
+import streamlit as st
+
+from cnnviz import images
+from cnnviz.filters import snippets
+from cnnviz.filters.trace import trace
+from cnnviz.i18n import _
+from cnnviz.ui import layout, lesson, settings, show
+from cnnviz.ui.filters import by_hand
+
+stage, panel = layout.stage_and_panel()
+with panel:
+    volume, layer = by_hand.choose_layer(by_hand.choose_example())
+    show_uses = settings.toggle(_("Count each input's uses"), "uses")
+
+worked = trace(volume, layer)
+output = list(worked.stages.values())[-1]
+
+with stage:
+    by_hand.grids(volume, layer, worked, show_uses)
+    show.formula(*layer.formulas(volume.shape))
+    if not worked.uses.all():
+        st.caption(_("Faded inputs are in no window: the stride steps over them, or the floor drops them."))
+    show.download(_("Output (.npy)"), lambda: images.to_npy(output), "output.npy")
+
+lesson.notes(snippets.for_grid(volume, layer))

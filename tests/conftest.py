@@ -1,0 +1,20 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+TESTDATA = Path(__file__).parents[2] / "shared" / "testdata"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+if TESTDATA.is_dir():
+    os.environ["CNNVIZ_MODELS"] = str(TESTDATA / "models")
+
+
+@pytest.fixture(scope="session")
+def testdata():
+    if not TESTDATA.is_dir():
+        pytest.skip("needs the third-party test data in ../shared/testdata")
+    return TESTDATA
