@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cnnviz.server import startup
+from cnnviz.server import live, startup
 from cnnviz.ui import frame
 
 
@@ -13,4 +13,4 @@ def main() -> None:
 if __name__ == "__main__":  # Streamlit's AppTest runs the file as a plain script
     main()
 else:
-    app = st.App(main, lifespan=startup.lifespan)
+    app = st.App(main, lifespan=startup.lifespan, routes=[live.route(st.get_option("server.baseUrlPath"))])

@@ -49,15 +49,18 @@ def load(source: Source, longer_side: int | None = None) -> Pixels:
     return decode(source, longer_side).pixels
 
 
-def decode(source: Source, longer_side: int | None = None) -> Decoded:
-    """As `load`, and also report the full size."""
+def decode(source: Source, longer_side: int | None = None, megapixels: float = MAX_MEGAPIXELS) -> Decoded:
+    """As `load`, and also report the full size. A picture of more `megapixels` is refused before it is decoded."""
     with _open_within_limit(source) as file:
         try:
-            return _to_upright_srgb(Image.open(file, formats=_FORMATS), longer_side)
+            image = Image.open(file, formats=_FORMATS)
+            if image.width * image.height > megapixels * 10**6:
+                raise _too_many_pixels(megapixels)
+            return _to_upright_srgb(image, longer_side)
         except UserError:
             raise
         except Image.DecompressionBombError as error:
-            raise _too_many_pixels() from error
+            raise _too_many_pixels(megapixels) from error
         except UnidentifiedImageError as error:
             raise UserError(
                 _("This file is not a readable picture. Use JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF.")
@@ -105,8 +108,8 @@ def _open_within_limit(source: Source) -> BinaryIO:
         raise UserError(_("This file cannot be opened: {reason}.").format(reason=error.strerror)) from error
 
 
-def _too_many_pixels() -> UserError:
-    return UserError(_("This picture has more than the limit of {limit} megapixels.").format(limit=MAX_MEGAPIXELS))
+def _too_many_pixels(megapixels: float) -> UserError:
+    return UserError(_("This picture has more than the limit of {limit} megapixels.").format(limit=megapixels))
 
 
 def _fitted(size: tuple[int, int], longer_side: int | None) -> tuple[int, int]:
@@ -116,8 +119,6 @@ def _fitted(size: tuple[int, int], longer_side: int | None) -> tuple[int, int]:
 
 def _to_upright_srgb(image: Image.Image, longer_side: int | None) -> Decoded:
     full = image.size
-    if full[0] * full[1] > MAX_MEGAPIXELS * 10**6:
-        raise _too_many_pixels()
     size = _fitted(full, longer_side)
     if size != full and image.format in ("JPEG", "MPO"):
         image.draft(None, size)  # decode at 1/2, 1/4 or 1/8 of the size

@@ -8,6 +8,7 @@ from cnnviz.i18n import N_
 from cnnviz.paths import ASSETS
 
 FOLDER = ASSETS / "samples"
+CLIP = FOLDER / "clip.mp4"
 THUMBNAIL_SIDE = 112
 
 EDGES = {

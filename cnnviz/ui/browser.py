@@ -6,14 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import streamlit as st
 from streamlit import runtime
 
 from cnnviz import colours
+from cnnviz.server.packing import pack
 
 FOLDER = Path(__file__).parent / "components"
-_TYPED_ARRAYS = {"uint8", "int16", "uint16", "int32", "float32", "float64"}
 
 
 def mount(
@@ -37,7 +36,7 @@ def mount(
 
     _component(name, uses)(
         key=key,
-        data=_pack({"data": data, "answers": message().get("id")}),
+        data=pack({"data": data, "answers": message().get("id")}),
         on_message_change=lambda: on_send(message()["value"]) if message() else None,
     )
 
@@ -64,21 +63,3 @@ def _sources(name: str, uses: tuple[str, ...]) -> tuple[str, str]:
 
     palette = f"const DIVERGING = {json.dumps(colours.DIVERGING)}, CATEGORIES = {json.dumps(colours.CATEGORIES)};\n"
     return palette + joined(".js"), joined(".css")
-
-
-def _pack(content: dict[str, Any]) -> bytes:
-    """The length of a JSON header, the header, then the binary parts that it points to."""
-    body = bytearray()
-
-    def add(value: Any) -> Any:
-        if isinstance(value, np.generic):
-            return value.item()
-        if isinstance(value, np.ndarray) and value.dtype.name not in _TYPED_ARRAYS:
-            raise TypeError(f"Send one of {sorted(_TYPED_ARRAYS)}, not {value.dtype}.")
-        kind, shape = (value.dtype.name, value.shape) if isinstance(value, np.ndarray) else ("uint8", None)
-        start = len(body)
-        body.extend(value.tobytes() if isinstance(value, np.ndarray) else memoryview(value))
-        return {"$binary": [start, len(body), kind, shape]}
-
-    header = json.dumps(content, default=add, separators=(",", ":"), allow_nan=False).encode()
-    return len(header).to_bytes(4, "little") + header + body

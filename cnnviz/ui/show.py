@@ -50,4 +50,4 @@ def signed(values: np.ndarray, caption: str = "", limit: float | None = None) ->
 
 def gallery(items: list[dict[str, Any]], *, key: str, width: float = 14, height: float = 55) -> None:
     """Items in columns at least `width` rem wide, each at most `height` percent of the window high."""
-    browser.mount("pictures", {"items": items, "width": width, "height": height}, key=key)
+    browser.mount("pictures", {"items": items, "width": width, "height": height}, key=key, uses=("gallery",))

@@ -43,10 +43,13 @@ function signedRgb(value, limit) {
   return [0, 1, 2].map((i) => Math.round(channel(below, i) + (channel(below + 1, i) - channel(below, i)) * (place - below)));
 }
 
-// A style that fills a cell with a colour and keeps its text readable.
-function cellStyle([r, g, b]) {
-  return `background:rgb(${r},${g},${b});color:${0.299 * r + 0.587 * g + 0.114 * b > 135 ? "#000" : "#fff"}`;
+// Black or white, whichever reads better on this [r, g, b].
+function inkOn([r, g, b]) {
+  return 0.2126 * (r / 255) ** 2.2 + 0.7152 * (g / 255) ** 2.2 + 0.0722 * (b / 255) ** 2.2 > 0.18 ? "#000" : "#fff";
 }
+
+// A style that fills a cell with a colour and keeps its text readable.
+const cellStyle = (rgb) => `background:rgb(${rgb});color:${inkOn(rgb)}`;
 
 // The legend of the diverging scale. Without `negative` it runs from zero.
 function legend(limit, negative = true) {
@@ -60,6 +63,19 @@ function pointerIn(event, node) {
   const box = node.getBoundingClientRect();
   return [clamp((event.clientX - box.left) / box.width, 0, 0.99999), clamp((event.clientY - box.top) / box.height, 0, 0.99999)];
 }
+
+// Clear a canvas and match it to its size on screen. The context draws in CSS pixels.
+function clearedCanvas(canvas) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  const size = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+  if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+  const context = canvas.getContext("2d");
+  context.reset();
+  context.scale(devicePixelRatio, devicePixelRatio);
+  return { context, width, height };
+}
+
+const remInPixels = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 const decodeImage = (bytes) => createImageBitmap(new Blob([bytes]));
 

@@ -1,6 +1,7 @@
 """The playground's editable filter, and its stages with a magnifier."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,11 @@ import streamlit as st
 
 from cnnviz.errors import UserError
 from cnnviz.filters import kernels, painting, parsing
-from cnnviz.filters.layer import Layer
+from cnnviz.filters.layer import Layer, to_volume
 from cnnviz.i18n import _
-from cnnviz.ui import browser, settings, show, visitor
+from cnnviz.ui import browser, live, picker, settings, show, visitor
+
+_EDITOR_FILES = ("filters/grid", "filters/editor")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,6 @@ def choose_filters(channels: int) -> Choice:
 
 def stages(volume: np.ndarray, layer: Layer, outputs: dict[str, np.ndarray], choice: Choice, signed: bool) -> None:
     assert layer.weights is not None
-    own = choice.own
     down, across = layer.slide.axes(volume.shape, layer.weights.shape)
     titles = {
         "convolution": _("Convolution"),
@@ -69,7 +71,6 @@ def stages(volume: np.ndarray, layer: Layer, outputs: dict[str, np.ndarray], cho
     scales = painting.scales(layer.weights, outputs, signed)
     data = {
         "input": {"shape": volume.shape, "url": _picture_url(volume), "exact": _exact_url(volume, "input")},
-        "own": own,
         "weights": layer.applied_weights,
         "slide": {"stride": down.s, "dilation": down.d, "top": down.before, "left": across.before},
         "pool": {"size": layer.pool_size, "stride": layer.pool_stride},
@@ -86,6 +87,48 @@ def stages(volume: np.ndarray, layer: Layer, outputs: dict[str, np.ndarray], cho
             }
             for stage, values in outputs.items()
         ],
+    }
+    browser.mount(
+        "filters/playground",
+        data | _editor_data(choice),
+        key="playground",
+        on_send=partial(_edit, choice.own),
+        uses=(*_EDITOR_FILES, "filters/magnifier"),
+    )
+
+
+def on_camera(layer: Layer, choice: Choice, side: int, signed: bool) -> None:
+    """The last stage of each filter, on live video."""
+
+    def work(frame: np.ndarray) -> dict[str, Any]:
+        outputs = layer.apply(to_volume(frame, colour=choice.weights.shape[2] == 3))
+        last = list(outputs.values())[-1]
+        items = [
+            show.picture(scale.paint(last[..., k]), choice.names[k])
+            | ({"limit": scale.limit, "negative": True} if scale.signed else {})
+            for k, scale in enumerate(painting.scales(choice.weights, outputs, signed))
+        ]
+        return {"items": items, "width": 12}
+
+    def keep(jpeg: bytes) -> None:
+        picker.add(_("frame") + ".jpg", jpeg)
+        settings.put("live", False)
+
+    live.camera(
+        work,
+        key="playground-live",
+        view="filters/playground_live",
+        uses=_EDITOR_FILES,
+        data=_editor_data(choice),
+        side=side,
+        on_freeze=keep,
+        on_send=partial(_edit, choice.own),
+    )
+
+
+def _editor_data(choice: Choice) -> dict[str, Any]:
+    return {
+        "own": choice.own,
         "problem": _problem().pop() if _problem() else "",
         "text": {
             "input": _("Input"),
@@ -97,13 +140,6 @@ def stages(volume: np.ndarray, layer: Layer, outputs: dict[str, np.ndarray], cho
             "at": _("Row {row}, column {column}"),
         },
     }
-    browser.mount(
-        "filters/playground",
-        data,
-        key="playground",
-        on_send=lambda message: _edit(own, message),
-        uses=("filters/grid", "filters/magnifier"),
-    )
 
 
 def _filter_from_link(text: str) -> np.ndarray:

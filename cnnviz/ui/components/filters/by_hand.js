@@ -119,7 +119,7 @@ class View {
   // The largest cells that fit the width and most of the window's height; on a narrow screen, two rows.
   fit() {
     const { input, weights, output, activated } = this.data;
-    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const rem = remInPixels();
     const left = input.shape[1] + (weights ? this.f * weights.shape[3] : 0);
     const beside = activated && output.shape[2] > 1 ? 2 : 1;
     const right = 1.35 * this.f + beside * output.shape[1];

@@ -1,12 +1,10 @@
 // A picture, an editable filter, and every stage of the layer for each filter.
 class View {
   constructor(root, host) {
-    Object.assign(this, { host, edits: new CellEdits(host), magnifier: new Magnifier() });
+    Object.assign(this, { editor: new FilterEditor(host), magnifier: new Magnifier() });
     this.flow = el("div", { class: "flow" });
-    this.problem = el("div", { class: "problem", role: "alert" });
     this.source = this.frame("input");
-    this.editor = el("div", { class: "editor" });
-    root.append(this.problem, this.flow, this.magnifier.node);
+    root.append(this.editor.problem, this.flow, this.magnifier.node);
   }
 
   frame(name) {
@@ -16,8 +14,7 @@ class View {
 
   async update(data) {
     this.data = data;
-    this.problem.textContent = data.problem;
-    if (!this.host.pending) this.showFilter();
+    this.editor.update(data);
     const fresh = data.input.url !== this.inputUrl;
     const [input, ...pictures] = await Promise.all([
       fresh && fetch(data.input.url).then((reply) => reply.blob()).then(createImageBitmap).catch(() => null),
@@ -62,7 +59,7 @@ class View {
     const alone = filters.length === 1;
     const across = alone ? Math.max(rest.length, 2) : filters.length;
     this.flow.replaceChildren(
-      el("div", { class: "start" }, this.source.node, this.editor, alone && first),
+      el("div", { class: "start" }, this.source.node, this.editor.node, alone && first),
       el("div", { class: "later", style: `--across:${across}` }, !alone && first, rest));
   }
 
@@ -97,33 +94,5 @@ class View {
   leave() {
     for (const { mark } of [this.source, ...this.outputs]) mark.hidden = true;
     this.magnifier.hide();
-  }
-
-  showFilter() {
-    const { own: { shape, values }, text } = this.data;
-    const [height, width, channels] = shape;
-    if (String(shape) !== this.shape) {
-      this.shape = String(shape);
-      this.slices = Array.from({ length: channels }, (_, channel) => {
-        const name = channels > 1 ? `${text.filter} ${text.channels[channel]}` : text.filter;
-        const grid = new NumberGrid(height, width, {
-          editable: () => true,
-          label: (row, column) => format(text.cell, { grid: name, row: row + 1, column: column + 1 }),
-          onEdit: (row, column, value) => this.edits.send([row, column, channel], value),
-        });
-        if (channels > 1) grid.node.style.cssText += `;${channelStyle(channel)}`;
-        grid.node.addEventListener("paste", (event) => {
-          const paste = event.clipboardData.getData("text");
-          if (!/\d[^]*[\s;，\]][^]*\d|,[^]*,/.test(paste.trim())) return; // one value goes into its cell
-          event.preventDefault();
-          this.host.send({ paste, slice: channel });
-        });
-        return grid;
-      });
-      this.editor.style.setProperty("--cell", `${clamp(15 / Math.max(width, height * channels), 1.55, 2.8)}rem`);
-      this.editor.replaceChildren(el("div", { class: "title" }, text.filter, " ", el("span", {}, shape.join("×"))),
-        ...this.slices.map((grid) => grid.node), el("div", { class: "muted" }, text.edit));
-    }
-    this.slices.forEach((grid, channel) => grid.setSigned((y, x) => values[(y * width + x) * channels + channel], 1.5 * largest(values)));
   }
 }

@@ -1,0 +1,1 @@
+"""Object detection: the third week of the course."""
