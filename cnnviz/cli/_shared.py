@@ -1,8 +1,9 @@
 """What several commands need: reading a picture, writing a result, fetching a model with a progress bar."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from cnnviz import weights
 from cnnviz.errors import UserError
@@ -29,9 +30,16 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
 
 
 def write(path: Path, data: bytes) -> None:
+    with writing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+        with path.open("wb") as file:
+            yield file
     except OSError as error:
         raise UserError(_("{path} cannot be written: {reason}.").format(path=path, reason=error.strerror)) from error
 

@@ -73,7 +73,7 @@ def load() -> Yolo:
 
 
 def activate(logits: Tensor) -> Tensor:
-    """Logits to [p_c, b_x, b_y, b_h, b_w, c…]. The centre may leave its cell by half a cell; a side is up to 4 anchors."""
+    """Logits to [p_c, b_x, b_y, b_h, b_w, c…]. A centre may be half a cell outside; a side is up to 4 anchors."""
     unit = logits.sigmoid()
     return torch.cat([unit[..., :1], 2 * unit[..., 1:3] - 0.5, (2 * unit[..., 3:5]) ** 2, unit[..., 5:]], -1)
 

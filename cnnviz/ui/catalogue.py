@@ -25,6 +25,7 @@ WEEKS = {
     N_("3 · Detection"): (
         "detection/photo",
         "detection/live",
+        "detection/video",
         "detection/inside_yolo",
         "detection/boxes",
         "detection/windows",

@@ -29,9 +29,9 @@ def camera(
 ) -> None:
     """Show the live view. A page has at most one, and may pass new `work` on each run without restarting the camera.
 
-    `work(frame)` gets RGB pixels as the visitor sees them, mirrored or not, with the longer side at most `side`. It runs
-    on a worker thread, so it must not call Streamlit. What it returns reaches the view's `showResult`; the default view
-    wants {"items": [show.picture(...), ...]}. Another `view` is a component that extends `LiveView` of `live.js`.
+    `work(frame)` gets RGB pixels as the visitor sees them, mirrored or not, with the longer side at most `side`.
+    It runs on a worker thread, so it must not call Streamlit. What it returns reaches the view's `showResult`; the
+    default view wants {"items": [show.picture(...), ...]}. Another `view` extends `LiveView` of `live.js`.
     The freeze button gives the frame's JPEG to `on_freeze`, or else to the picture picker. `on_send` gets
     the view's other messages.
     """

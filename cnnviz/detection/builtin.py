@@ -1,0 +1,93 @@
+"""The built-in YOLO in onnxruntime, with no torch. `recipes/yolo/export.py` derives its graph from `network.py`."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cnnviz import onnx_files, weights
+from cnnviz.detection import coco, views
+from cnnviz.detection.anchors import STRIDES
+from cnnviz.detection.detections import Detections
+from cnnviz.detection.detector import LEAST_SCORE, Detector, Proposals, candidates
+from cnnviz.detection.views import View
+from cnnviz.images import Pixels
+from cnnviz.paths import ASSETS
+
+if TYPE_CHECKING:
+    import onnxruntime
+
+GRAPH = ASSETS / "models" / "yolo-graph.onnx"
+SIDE = 416
+# (longer side, mirrored). Small views find the frame-filling objects that large views split.
+STILL_VIEWS = ((288, False), (384, True), (512, False), (672, True))
+BORDER = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    """One pass. Predictions are numbered through the grids, finest first, by row, column and anchor.
+
+    `presence` is p_c for all of them. The other arrays have a row for each of `numbers`: the predictions of the cells
+    in which some p_c reached the threshold. Boxes are in canvas pixels.
+    """
+
+    view: View
+    presence: np.ndarray
+    numbers: np.ndarray
+    logits: np.ndarray  # the first five
+    vectors: np.ndarray  # [p_c, b_x, b_y, b_h, b_w, c_1 … c_80]
+    boxes: np.ndarray
+
+    @property
+    def grids(self) -> list[tuple[int, int]]:
+        """Rows and columns."""
+        height, width = self.view.canvas.shape[:2]
+        return [(height // stride, width // stride) for stride in STRIDES]
+
+    @property
+    def heat(self) -> list[np.ndarray]:
+        """For each grid, the largest p_c of each cell."""
+        cells = self.presence.reshape(-1, 3).max(1)
+        ends = np.cumsum([rows * columns for rows, columns in self.grids])
+        return [part.reshape(grid) for part, grid in zip(np.split(cells, ends[:-1]), self.grids, strict=True)]
+
+    def candidates(self, least: float) -> tuple[Detections, np.ndarray]:
+        """Those whose p_c · c_i is at least `least`, as fractions of the picture, and the prediction behind each."""
+        scores = self.vectors[:, :1] * self.vectors[:, 5:]
+        found, rows = candidates(self.view.to_fractions(self.boxes), scores, coco.CLASSES, least)
+        return found, self.numbers[rows]
+
+
+class BuiltIn(Detector):
+    def __init__(self) -> None:
+        self._session = _session()
+
+    def run(self, view: View, least: float = 0) -> Output:
+        """Class scores are the costly part of the heads, so cells whose p_c is under `least` skip them."""
+        feed = {"pixels": view.canvas, "least": np.array(least, np.float32)}
+        return Output(view, *self._session.run(["presence", "numbers", "logits", "vectors", "boxes"], feed))
+
+    def propose(self, pixels: Pixels, least: float = LEAST_SCORE) -> Proposals:
+        def look(side: int, mirrored: bool) -> Detections:
+            return self.run(views.centred(pixels, side, BORDER, mirrored), least).candidates(least)[0]
+
+        with ThreadPoolExecutor(2) as pool:  # the largest view is about half of the work
+            return Proposals(list(pool.map(lambda view: look(*view), reversed(STILL_VIEWS))))
+
+    def glance(self, pixels: Pixels, least: float = LEAST_SCORE, side: int = SIDE) -> Proposals:
+        return Proposals([self.run(views.centred(pixels, side), least).candidates(least)[0]])
+
+
+def _session() -> "onnxruntime.InferenceSession":
+    """The graph holds no weights. They come from the same file as the PyTorch module's."""
+    import onnx
+    from safetensors.numpy import load_file
+
+    model, tensors = onnx.load(GRAPH), load_file(weights.fetch("yolo"))
+    for given in [given for given in model.graph.input if given.name.startswith("yolo.")]:
+        values = tensors[given.name.removeprefix("yolo.")].astype(np.float32)
+        model.graph.initializer.append(onnx.numpy_helper.from_array(values, given.name))
+        model.graph.input.remove(given)
+    return onnx_files.session(model, threads=1)

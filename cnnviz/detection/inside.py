@@ -1,0 +1,94 @@
+"""Every step from the built-in YOLO's grids to its final boxes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cnnviz.detection.anchors import ANCHORS, STRIDES
+from cnnviz.detection.builtin import Output
+from cnnviz.detection.detections import Detections, iou, suppress
+
+
+@dataclass(frozen=True)
+class Place:
+    """Which grid, cell and anchor a prediction belongs to."""
+
+    grid: int
+    row: int
+    column: int
+    anchor: int
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """One round of NMS: the candidate that is kept, those that it drops, and its IoU with each of them."""
+
+    kept: int
+    dropped: np.ndarray
+    overlaps: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """The candidates that pass the threshold, the prediction behind each, and the rounds of NMS, class by class."""
+
+    passed: Detections
+    numbers: np.ndarray
+    picks: list[Pick]
+
+
+def walk(output: Output, confidence: float, threshold: float) -> Walk:
+    passed, numbers = output.candidates(confidence)  # best first
+    keeper = suppress(passed, threshold)
+    picks = []
+    for kind in dict.fromkeys(passed.classes.tolist()):
+        for kept in np.unique(keeper[passed.classes == kind]):
+            dropped = np.flatnonzero(keeper == kept)[1:]
+            picks.append(Pick(int(kept), dropped, iou(passed.boxes[kept], passed.boxes[dropped])))
+    return Walk(passed, numbers, picks)
+
+
+def place_of(output: Output, number: int) -> Place:
+    cell, anchor = divmod(int(number), 3)
+    for grid, (rows, columns) in enumerate(output.grids):
+        if cell < rows * columns:
+            return Place(grid, *divmod(cell, columns), anchor)
+        cell -= rows * columns
+    raise IndexError(number)
+
+
+def number_of(output: Output, place: Place) -> int:
+    earlier = sum(rows * columns for rows, columns in output.grids[: place.grid])
+    return 3 * (earlier + place.row * output.grids[place.grid][1] + place.column) + place.anchor
+
+
+def within(output: Output, place: Place) -> Place:
+    """The nearest place that exists in this output."""
+    grid = min(max(place.grid, 0), len(STRIDES) - 1)
+    row, column, anchor = np.clip([place.row, place.column, place.anchor], 0, np.array([*output.grids[grid], 3]) - 1)
+    return Place(grid, int(row), int(column), int(anchor))
+
+
+def arithmetic(output: Output, place: Place) -> list[str]:
+    """In LaTeX, how one prediction's raw numbers t become its box and score. `output` must hold every prediction."""
+    number, stride = number_of(output, place), STRIDES[place.grid]
+    t, vector, (x1, y1, x2, y2) = output.logits[number], output.vectors[number], output.boxes[number]
+    anchor_width, anchor_height = ANCHORS[place.grid][place.anchor]
+    best = vector[5:].max()
+
+    def centre(axis: str, index: int, cell: int, pixels: float) -> str:
+        offset = rf"b_{axis}=2\sigma({t[index]:.2f})-0.5={vector[index]:.2f}"
+        return rf"{offset}\;\Rightarrow\;{axis}=({cell}+b_{axis})\cdot{stride}={pixels:.0f}"
+
+    def side(name: str, index: int, anchor: int, pixels: float) -> str:
+        factor = rf"b_{name}=(2\sigma({t[index]:.2f}))^2={vector[index]:.2f}"
+        return rf"{factor}\;\Rightarrow\;{name}=b_{name}\cdot{anchor}={pixels:.0f}"
+
+    return [
+        centre("x", 1, place.column, (x1 + x2) / 2),
+        centre("y", 2, place.row, (y1 + y2) / 2),
+        side("h", 3, anchor_height, y2 - y1),
+        side("w", 4, anchor_width, x2 - x1),
+        rf"p_c=\sigma({t[0]:.2f})={vector[0]:.2f}",
+        rf"p_c\cdot c_i={vector[0]:.2f}\cdot{best:.2f}={vector[0] * best:.2f}",
+    ]

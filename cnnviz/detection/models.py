@@ -1,0 +1,67 @@
+"""The detectors on offer, and loading each of them once."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from cnnviz import weights
+from cnnviz.detection.builtin import BuiltIn
+from cnnviz.detection.detector import CONFIDENCE, Detector
+from cnnviz.detection.onnx_yolo import OnnxYolo
+from cnnviz.errors import UserError
+from cnnviz.i18n import _
+
+
+@dataclass(frozen=True)
+class Model:
+    """`ap` is measured on our test photos (docs/detection.md) or, if `published`, the maker's figure on COCO."""
+
+    file: str  # a key of weights.FILES
+    ap: float
+    published: bool = False
+    is_yolo: bool = True
+    confidence: float = CONFIDENCE  # a good threshold to start from
+
+
+MODELS = {
+    "built-in": Model("yolo", 23.6),
+    "yolox-s": Model("yolox-s", 40.5, published=True),
+    "detr": Model("detr", 39.4, is_yolo=False, confidence=0.8),
+}
+_loading = {name: threading.Lock() for name in MODELS}
+
+
+def on_disk() -> list[str]:
+    """The names of the models that need no download, most accurate first."""
+    return sorted((name for name in MODELS if weights.find(MODELS[name].file)), key=lambda name: -MODELS[name].ap)
+
+
+def load(name: str | Path = "built-in") -> Detector:
+    """A detector of `MODELS`, downloaded if need be and then shared, or the one in an ONNX file."""
+    if name in MODELS:
+        with _loading[str(name)]:
+            return _shared(name)
+    if not Path(name).is_file():
+        raise UserError(
+            _("“{name}” is neither an ONNX file nor one of: {names}.").format(name=name, names=", ".join(MODELS))
+        )
+    return OnnxYolo(name)
+
+
+def built_in() -> BuiltIn:
+    detector = load("built-in")
+    assert isinstance(detector, BuiltIn)
+    return detector
+
+
+@cache
+def _shared(name: str) -> Detector:
+    if name == "built-in":
+        return BuiltIn()
+    path = weights.fetch(MODELS[name].file)
+    if name == "yolox-s":
+        return OnnxYolo(path, rgb=True)  # as its publisher's demo feeds it
+    from cnnviz.detection.detr import Detr
+
+    return Detr(path)

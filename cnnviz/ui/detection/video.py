@@ -1,0 +1,77 @@
+"""Boxing a video file on the job queue."""
+
+import io
+import time
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from cnnviz import images, samples, video
+from cnnviz.detection import annotate, reports
+from cnnviz.i18n import _
+from cnnviz.server.jobs import Job, Report
+from cnnviz.ui import jobs, show, uploads, visitor
+from cnnviz.ui.detection.controls import Chosen, Thresholds
+
+MAX_MEGABYTES = 300
+_PREVIEW_SIDE = 640
+
+
+@dataclass
+class _Result:
+    stem: str
+    movie: io.BytesIO = field(default_factory=io.BytesIO)
+    table: io.BytesIO = field(default_factory=io.BytesIO)
+    preview: dict[str, Any] = field(default_factory=dict)
+    frames: int = 0
+
+
+def choose_file() -> tuple[uploads.Upload, images.Pixels]:
+    """The visitor's video, or the built-in clip until they give one, and its first frame."""
+    own: list[tuple[uploads.Upload, images.Pixels]] = visitor.own("video", list)
+
+    def receive(upload: uploads.Upload) -> None:
+        with closing(video.frames(upload.data, _PREVIEW_SIDE)) as frames:
+            own[:] = [(upload, next(frames).pixels)]
+        jobs.forget("video")
+
+    if not own:
+        receive(uploads.Upload(samples.CLIP.name, samples.CLIP.read_bytes()))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        problems = uploads.button(_("Upload a video"), "video", receive, megabytes=MAX_MEGABYTES)
+        limits = _("{name} · MP4, MOV or WebM, up to {minutes} minutes and {size} MB")
+        st.caption(limits.format(name=show.plain(own[0][0].name), minutes=video.MAX_MINUTES, size=MAX_MEGABYTES))
+    uploads.report(problems)
+    return own[0]
+
+
+def start(upload: uploads.Upload, chosen: Chosen, wanted: Thresholds) -> None:
+    def work(report: Report) -> _Result:
+        result, previewed_at = _Result(reports.output_stems([upload.name])[0]), 0.0
+
+        def on_step(step: annotate.Step) -> None:
+            nonlocal previewed_at
+            if time.monotonic() - previewed_at > 0.5:
+                result.preview, previewed_at = show.picture(images.shrink(step.drawn, _PREVIEW_SIDE)), time.monotonic()
+            result.frames = step.number + 1
+            report(step.frame.progress, result)
+
+        steps = annotate.annotate(upload.data, chosen.detector, wanted.confidence, wanted.iou, wanted.classes)
+        annotate.save(steps, result.movie, result.table, on_step)
+        return result
+
+    jobs.start("video", work)
+
+
+def draw(job: Job) -> None:
+    result: _Result = job.value
+    caption = _("Frames done: {count:,}").format(count=result.frames)
+    if job.active:
+        return show.gallery([result.preview | {"caption": caption}], key="video-preview")
+    st.container(key="boxed-video").video(result.movie.getvalue(), autoplay=True, muted=True)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.download(_("Video"), result.movie.getvalue, f"{result.stem}.mp4")
+        show.download("CSV", result.table.getvalue, f"{result.stem}.csv")
+        st.caption(caption if job.state == "done" else caption + " " + _("(stopped early)"))
