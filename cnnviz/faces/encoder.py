@@ -1,0 +1,62 @@
+"""SFace (Zhong et al., 2021) in onnxruntime: an aligned face to 128 numbers. `network.py` has the same in PyTorch."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from cnnviz import onnx_files, weights
+from cnnviz.images import Pixels
+
+if TYPE_CHECKING:
+    import onnx
+    import onnxruntime
+
+SIZE = 128
+
+
+def encode(crops: Iterable[Pixels]) -> np.ndarray:
+    """Aligned RGB crops to encodings (N, 128) of length 1."""
+    rows = [_session().run(None, {"data": cv2.dnn.blobFromImage(crop)})[0][0] for crop in crops]
+    encodings = np.array(rows, np.float32).reshape(-1, SIZE)
+    return encodings / np.linalg.norm(encodings, axis=1, keepdims=True)
+
+
+def distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The course's d = ‖f(x¹) − f(x²)‖² along the last axis, broadcasting the others. From 0 to 4 at length 1."""
+    return np.square(first - second).sum(axis=-1)
+
+
+def float_model() -> "onnx.ModelProto":
+    """The maker's graph with its block-quantised weights unpacked, each under the name of its layer.
+
+    onnxruntime would unpack them again for every face, and could not fold batch norm into them.
+    """
+    from onnx import numpy_helper
+
+    model = onnx_files.load(weights.fetch("sface"))
+    graph = model.graph
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    layers = []
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear":
+            levels, scales, zeros = (stored.pop(name) for name in node.input)
+            blocks = levels.reshape(*scales.shape, -1).astype(np.float32)  # blocks lie along the last axis
+            stored[node.output[0]] = ((blocks - zeros[..., None]) * scales[..., None]).reshape(levels.shape)
+        elif node.op_type == "Reshape":
+            stored[node.output[0]] = stored.pop(node.input[0]).reshape(stored.pop(node.input[1]))
+        else:
+            layers.append(node)
+    inputs = [value for value in graph.input if value.name == "data"]  # the file lists its weights as inputs too
+    tensors = [numpy_helper.from_array(values, name) for name, values in stored.items()]
+    for field, kept in ((graph.node, layers), (graph.input, inputs), (graph.initializer, tensors)):
+        del field[:]
+        field.extend(kept)
+    return model
+
+
+@cache
+def _session() -> "onnxruntime.InferenceSession":
+    return onnx_files.session(float_model())

@@ -1,0 +1,53 @@
+"""SFace as a PyTorch module, so that hooks can show its layers."""
+
+from collections import OrderedDict
+from functools import cache
+
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+from cnnviz.faces import encoder
+
+# MobileNet's plan: after one plain convolution, thirteen pairs of a 3×3 on each channel and a 1×1 across them.
+_PAIRS = ((64, 1), (128, 2), (128, 1), (256, 2), (256, 1), (512, 2), *[(512, 1)] * 5, (1024, 2), (1024, 1))
+
+
+def _layer(inputs: int, outputs: int, size: int, stride: int = 1, groups: int = 1) -> nn.Sequential:
+    conv = nn.Conv2d(inputs, outputs, size, stride, size // 2, groups=groups, bias=False)
+    return nn.Sequential(OrderedDict(conv=conv, norm=nn.BatchNorm2d(outputs, eps=1e-3), act=nn.PReLU(outputs)))
+
+
+class SFace(nn.Module):
+    """Aligned RGB faces (N, 3, 112, 112) in 0..255 -> encodings (N, 128) of length 1."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        channels = 32
+        self.layers = nn.Sequential(_layer(3, channels, 3))
+        for outputs, stride in _PAIRS:
+            self.layers.extend([_layer(channels, channels, 3, stride, groups=channels), _layer(channels, outputs, 1)])
+            channels = outputs
+        self.head = nn.Sequential(
+            nn.BatchNorm2d(channels, eps=2e-5),
+            nn.Flatten(),
+            nn.Linear(7 * 7 * channels, encoder.SIZE),
+            nn.BatchNorm1d(encoder.SIZE, eps=2e-5),
+        )
+
+    def forward(self, faces: Tensor) -> Tensor:
+        return nn.functional.normalize(self.head(self.layers((faces - 127.5) / 128)))
+
+
+@cache
+def load() -> SFace:
+    """The shared, frozen network. The file is a plain chain, so its weights come in the module's own order."""
+    graph = encoder.float_model().graph
+    stored = {tensor.name: tensor for tensor in graph.initializer}
+    weighted = [node for node in graph.node if node.op_type in ("Conv", "BatchNormalization", "PRelu", "Gemm")]
+    values = [numpy_helper.to_array(stored[name]) for node in weighted for name in node.input[1:]]
+    model = SFace().eval().requires_grad_(False)
+    slots = [slot for slot in model.state_dict().values() if slot.is_floating_point()]
+    for slot, value in zip(slots, values, strict=True):
+        slot.copy_(torch.tensor(value).view_as(slot))
+    return model

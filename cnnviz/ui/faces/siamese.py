@@ -1,0 +1,105 @@
+"""Two pictures through one network: on SFace, or on the stand-in while the face models are missing."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from cnnviz import colours, images, tables
+from cnnviz.faces import encoder, layers
+from cnnviz.faces.layers import Layer
+from cnnviz.i18n import _
+from cnnviz.images import Pixels
+from cnnviz.pictures import Picture
+from cnnviz.ui import browser, settings, show
+from cnnviz.ui.faces import shared
+
+PHOTO_SIDE = 400
+
+
+def towers(
+    photos: list[dict[str, Any]],
+    crops: Sequence[Pixels],
+    trace: list[Layer],
+    encodings: np.ndarray,
+    titles: dict[str, str],
+    on_choose: Callable[[Any], None] = lambda _choice: None,
+) -> None:
+    """A row for each picture: the photo, its crop, the same layers, its encoding. Then the encodings' difference."""
+    stages = layers.milestones(trace)
+
+    def files() -> list[bytes]:
+        """For each picture its crop, then a map for each stage."""
+        maps = [[colours.signed(stage.maps[row, 0], _limit(stage, 0)) for stage in stages] for row in (0, 1)]
+        return [_file(pixels) for row in (0, 1) for pixels in (crops[row], *maps[row])]
+
+    urls = [
+        browser.media_url(file, "image/webp", f"faces.tower.{slot}")
+        for slot, file in enumerate(shared.remember("towers", trace[0], files))
+    ]
+    vectors = np.vstack([encodings, encodings[0] - encodings[1]]).astype(np.float32)
+    data = {
+        "rows": [
+            {"photo": photo, "crop": own[0], "maps": own[1:]}
+            for photo, own in zip(photos, (urls[: len(stages) + 1], urls[len(stages) + 1 :]), strict=True)
+        ],
+        "stages": ["×".join(map(str, stage.shape)) for stage in stages],
+        "vectors": vectors,
+        "limit": float(np.abs(vectors[:2]).max()),
+        "text": titles
+        | {
+            "encoding": _("Encodings: {count} numbers").format(count=encodings.shape[1]),
+            "weights": _("same weights"),
+            "map": _("The liveliest channel of a {shape} layer"),
+            "entry": _("Entry {k}: {first} − {second} = {difference}"),
+        },
+    }
+    browser.mount("faces/towers", data, key="towers", on_send=on_choose, uses=("faces/photo",))
+
+
+def inside(trace: list[Layer]) -> None:
+    """Any one layer, folded away until it is asked for."""
+    section = st.expander(_("Layer by layer"), key="face-layers", on_change="rerun")
+    with section:
+        layer = trace[settings.slider(_("Layer l"), "layer", 1, len(trace), 1) - 1]
+        if not section.open:
+            return
+        caption = _("Layer {number} gives {shape}. These are the channels that vary most, for both pictures.")
+        st.caption(caption.format(number=layer.number, shape="×".join(map(str, layer.shape))))
+        for row, title in enumerate((_("First, channel {number}"), _("Second, channel {number}"))):
+            items = [
+                show.signed(layer.maps[row, place], title.format(number=channel + 1), _limit(layer, place))
+                for place, channel in enumerate(layer.channels)
+            ]
+            show.gallery(items, key=f"face-layer-{row}", width=7)
+
+
+def download(encodings: np.ndarray) -> None:
+    rows = [("k", "first", "second"), *((k, *pair) for k, pair in enumerate(encodings.T.tolist(), 1))]
+    show.download(_("Encodings (.csv)"), lambda: tables.to_csv(rows), "encodings.csv")
+
+
+def stand_in(pictures: Sequence[Picture]) -> None:
+    """The mechanism alone, on the built-in backbone."""
+    st.info(
+        _(
+            "Meanwhile, here is the Siamese mechanism on the built-in backbone. "
+            "It was not trained on faces, so it gives no verdict."
+        )
+    )
+    crops = [layers.central_crop(picture.pixels()) for picture in pictures]
+    trace, encodings = shared.remember("stand-in", tuple(pictures), lambda: layers.through_backbone(crops))
+    titles = {"photo": _("Pictures"), "crop": _("Centre"), "layers": _("Built-in backbone, not trained on faces")}
+    towers([shared.photo(picture, PHOTO_SIDE) for picture in pictures], crops, trace, encodings, titles)
+    show.formula(rf"d=\|f(x^{{(1)}})-f(x^{{(2)}})\|^2={encoder.distances(*encodings):.3f}")
+    inside(trace)
+    download(encodings)
+
+
+def _limit(layer: Layer, place: int) -> float:
+    return float(np.abs(layer.maps[:, place]).max())
+
+
+def _file(pixels: Pixels) -> bytes:
+    return images.encode(pixels, ".webp", 85 if len(pixels) > 28 else 101)  # over 100 is lossless
