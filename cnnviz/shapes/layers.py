@@ -1,0 +1,207 @@
+"""A network that can be edited: an input shape and a list of layers. Field names are those of the saved file.
+
+f, s, p and d hold one number for every direction, or one for each.
+"""
+
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+from cnnviz.errors import UserError
+from cnnviz.i18n import N_, _
+from cnnviz.shapes import sizes
+from cnnviz.shapes.sizes import MAX_SIZE, Shape
+
+MAX_LAYERS = 500
+# Each with its class in torch.nn.
+ACTIVATIONS = {
+    name.lower(): name
+    for name in ("ReLU", "Sigmoid", "Tanh", "Softmax", "LeakyReLU", "GELU", "SiLU", "ReLU6", "ELU", "SELU", "Mish",
+                 "Hardswish", "Hardsigmoid", "Softplus", "LogSoftmax")
+}  # fmt: skip
+CHOICES = {
+    "mode": ("max", "average"),
+    "activation": ("none", *ACTIVATIONS),
+    "shortcut": ("learned", "zeros", "none"),
+    "p": ("valid", "same"),
+}
+_FROM_ZERO = {"p", "output_padding", "inputs", "bottleneck", "reduce3", "reduce5", "pool"}
+
+
+def lowest(setting: str) -> int:
+    return 0 if setting in _FROM_ZERO else 1
+
+
+def _allowed(setting: str, value: Any, default: Any) -> bool:
+    def whole(number: Any) -> bool:
+        return type(number) is int and lowest(setting) <= number <= MAX_SIZE
+
+    if isinstance(value, tuple):
+        return (isinstance(default, tuple) or setting == "p") and 1 <= len(value) <= 3 and all(map(whole, value))
+    if setting in CHOICES:
+        return value in CHOICES[setting]
+    if isinstance(default, float):
+        return type(value) in (int, float) and 0 <= value <= 1
+    return whole(value) if type(default) is int else type(value) is type(default)
+
+
+@dataclass(frozen=True)
+class Layer:
+    kind: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            if not _allowed(setting.name, value := getattr(self, setting.name), setting.default):
+                shown = sizes.text(value) if isinstance(value, tuple) else str(value)
+                raise UserError(_("{setting} cannot be {value}.").format(setting=setting.name, value=shown[:40]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weighted(Layer):
+    inputs: int = 0  # the channels that pasted code declares; 0 takes whatever arrives
+    shared: str = ""  # layers with the same label use the same weights
+
+
+@dataclass(frozen=True)
+class Conv(Weighted):
+    kind = "conv"
+    filters: int = 16
+    f: Shape = (3,)
+    s: Shape = (1,)
+    p: Shape | str = "valid"
+    activation: str = "none"
+    d: Shape = (1,)
+    groups: int = 1
+    bias: bool = True
+    transposed: bool = False
+    output_padding: Shape = (0,)
+
+
+@dataclass(frozen=True)
+class Pool(Layer):
+    kind = "pool"
+    mode: str = "max"
+    f: Shape = (2,)
+    s: Shape = (2,)
+    p: Shape | str = "valid"
+    ceil: bool = False
+    d: Shape = (1,)
+
+
+@dataclass(frozen=True)
+class GlobalPool(Layer):
+    """Pools each channel down to `size`, whatever the input's."""
+
+    kind = "global_pool"
+    mode: str = "average"
+    size: Shape = (1,)
+
+
+@dataclass(frozen=True)
+class BatchNorm(Weighted):
+    kind = "batch_norm"
+    affine: bool = True
+
+
+@dataclass(frozen=True)
+class Activation(Layer):
+    kind = "activation"
+    activation: str = "relu"
+
+
+@dataclass(frozen=True)
+class Dropout(Layer):
+    kind = "dropout"
+    rate: float = 0.5
+
+
+@dataclass(frozen=True)
+class Flatten(Layer):
+    kind = "flatten"
+
+
+@dataclass(frozen=True)
+class Dense(Weighted):
+    kind = "dense"
+    units: int = 10
+    activation: str = "none"
+    bias: bool = True
+
+
+@dataclass(frozen=True)
+class Residual(Layer):
+    """Two 3×3 convolutions, or 1×1, 3×3 and 1×1 through `bottleneck` channels. `shortcut` is W_s, if one is needed."""
+
+    kind = "residual"
+    filters: int = 64
+    s: Shape = (1,)
+    shortcut: str = "learned"
+    bottleneck: int = 0
+    batch_norm: bool = True
+
+
+@dataclass(frozen=True)
+class Inception(Layer):
+    """The channels of each branch, and of the 1×1 convolutions beside them; 0 leaves a 1×1 convolution out."""
+
+    kind = "inception"
+    filters1: int = 64
+    reduce3: int = 96
+    filters3: int = 128
+    reduce5: int = 16
+    filters5: int = 32
+    pool: int = 32
+    wide_f: int = 5
+    batch_norm: bool = False
+
+
+@dataclass(frozen=True)
+class FixedShortcut(Layer):
+    """The W_s without weights: every s-th cell, its channels padded with zeros or cut. Only blocks contain it."""
+
+    kind = "shortcut"
+    filters: int = 1
+    s: Shape = (1,)
+
+
+KINDS: dict[str, type[Layer]] = {
+    layer.kind: layer
+    for layer in (Conv, Pool, GlobalPool, BatchNorm, Activation, Dropout, Flatten, Dense, Residual, Inception)
+}
+TITLES = {
+    "conv": N_("Convolution"),
+    "pool": N_("Pooling"),
+    "global_pool": N_("Global pooling"),
+    "batch_norm": N_("Batch norm"),
+    "activation": N_("Activation"),
+    "dropout": N_("Dropout"),
+    "flatten": N_("Flatten"),
+    "dense": N_("Dense"),
+    "residual": N_("Residual block"),
+    "inception": N_("Inception module"),
+}
+
+
+@dataclass(frozen=True)
+class Network:
+    input: Shape  # channels last
+    layers: tuple[Layer, ...] = ()
+
+    def __post_init__(self) -> None:
+        sizes.checked_input(self.input)
+        check_length(len(self.layers))
+
+    def spliced(self, start: int, stop: int, *new: Layer) -> "Network":
+        """With `new` in place of layers[start:stop]."""
+        return Network(self.input, (*self.layers[:start], *new, *self.layers[stop:]))
+
+
+def check_length(count: int) -> None:
+    if count > MAX_LAYERS:
+        raise UserError(_("A network has at most {most} layers here.").format(most=MAX_LAYERS))
+
+
+def fresh(kind: str, arriving: Shape) -> Layer:
+    """A new layer that suits the volume that reaches it."""
+    if kind == "conv":
+        return Conv(p="valid" if min(arriving[:-1], default=3) >= 3 else "same", activation="relu")
+    return Residual(min(arriving[-1], MAX_SIZE)) if kind == "residual" else KINDS[kind]()

@@ -1,0 +1,100 @@
+"""Wherever a network comes from, one way to its table and its code."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Union
+
+from cnnviz.errors import UserError
+from cnnviz.i18n import _
+from cnnviz.shapes import code, library, pasted, presets, saved, sizes
+from cnnviz.shapes.analysis import analyse
+from cnnviz.shapes.layers import Network
+from cnnviz.shapes.saved import Named
+from cnnviz.shapes.sizes import Shape
+from cnnviz.shapes.table import Table
+
+if TYPE_CHECKING:
+    from cnnviz.shapes.onnx_graph import Graph
+
+Source = Union[Network, Named, "Graph"]
+
+
+def summarise(network: Source | str | Path, shape: Shape | str | None = None) -> Table:
+    """The table of a `Network`, a name, or a file given as a `Path`. `shape` is the input, channels last.
+
+    >>> summarise("course-lenet5").parameters
+    61706
+    """
+    shape = sizes.parse_input(shape) if isinstance(shape, str) else shape and sizes.checked_input(tuple(shape))
+    if isinstance(network, str | Path):
+        network = from_name(network) if isinstance(network, str) else from_file(network, shape)
+    if isinstance(network, Network):
+        return analyse(replace(network, input=shape or network.input))
+    if isinstance(network, Named):
+        return library.table(replace(network, input=shape or network.input))
+    from cnnviz.shapes import onnx_graph
+
+    return onnx_graph.table(network, shape)
+
+
+def from_name(name: str) -> Network | Named:
+    """A preset, a library's architecture, or the `network` of a link."""
+    source = saved.from_link(name) if name.startswith(saved.LINK_PREFIX) else Named(name)
+    return _resolved(source)
+
+
+def from_text(text: str, shape: Shape | None = None) -> Network | Named:
+    """A saved network, or PyTorch source or its printout."""
+    if len(text) > saved.MAX_CHARACTERS:
+        raise UserError(_("This text is longer than {most:,} characters.").format(most=saved.MAX_CHARACTERS))
+    return _resolved(saved.from_text(text)) if text.lstrip().startswith("{") else pasted.parse(text, shape)
+
+
+def from_bytes(name: str, data: bytes | Path, shape: Shape | None = None) -> Source:
+    suffix = Path(name).suffix.lower()
+    if suffix == ".onnx":
+        from cnnviz.shapes import onnx_graph
+
+        return onnx_graph.read(data)
+    if suffix in (".pt", ".pth", ".ckpt", ".pkl", ".safetensors", ".h5", ".keras"):
+        raise UserError(_("Files of weights are not opened. Export the model as ONNX, or give its name."))
+    if isinstance(data, Path):
+        with data.open("rb") as file:
+            data = file.read(4 * saved.MAX_CHARACTERS + 4)
+    try:
+        return from_text(data.decode("utf-8-sig"), shape)
+    except UnicodeDecodeError as error:
+        raise UserError(_("This file is not UTF-8 text, and its name does not end in .onnx.")) from error
+
+
+def from_file(path: Path, shape: Shape | None = None) -> Source:
+    try:
+        return from_bytes(path.name, path, shape)
+    except OSError as error:
+        raise UserError(_("This file cannot be opened: {reason}.").format(reason=error.strerror)) from error
+
+
+def with_input(source: Source, shape: Shape) -> Network | Named | None:
+    """What can be saved of a source: nothing, of an ONNX file."""
+    return replace(source, input=shape) if isinstance(source, Network | Named) else None
+
+
+def pytorch(source: Source, shape: Shape) -> str:
+    if isinstance(source, Network):
+        return code.pytorch(replace(source, input=shape))
+    if isinstance(source, Named):
+        return library.pytorch(source.name, shape)
+    return (
+        "import onnx\n\n"
+        'model = onnx.shape_inference.infer_shapes(onnx.load("model.onnx"))\n'
+        "for value in [*model.graph.value_info, *model.graph.output]:\n"
+        "    print(value.name, [dim.dim_value for dim in value.type.tensor_type.shape.dim])\n"
+    )
+
+
+def _resolved(source: Network | Named) -> Network | Named:
+    if isinstance(source, Network):
+        return source
+    name = library.find(source.name)
+    preset = presets.NETWORKS.get(name)
+    return replace(preset, input=source.input or preset.input) if preset else Named(name, source.input)

@@ -1,0 +1,11 @@
+// One network's volumes, on their own.
+class View {
+  constructor(root) {
+    this.volumes = new Volumes(130);
+    root.append(this.volumes.node);
+  }
+
+  update({ drawing, text }) {
+    this.volumes.draw(drawing, text.drawing);
+  }
+}

@@ -1,0 +1,135 @@
+"""The four comparisons of the blocks page. Each fills the panel and the stage, and returns the network to export."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cnnviz.i18n import _
+from cnnviz.shapes import comparisons, working
+from cnnviz.shapes.analysis import analyse
+from cnnviz.shapes.layers import Network
+from cnnviz.shapes.table import Row, Table
+from cnnviz.ui import browser, settings, show
+from cnnviz.ui.shapes import views
+
+
+def dense_or_convolution(stage: DeltaGenerator) -> Network:
+    n = settings.slider(_("Input size n"), "n", 7, 48, 32)
+    channels = settings.slider(_("Input channels"), "channels", 1, 16, 3)
+    f = settings.slider(_("Filter size f"), "f", 1, 7, 5)
+    filters = settings.slider(_("Filters"), "filters", 1, 32, 6)
+    networks = comparisons.convolution_and_dense((n, n, channels), f, filters)
+    convolution, dense = map(analyse, networks)
+    outputs = convolution.rows[-1].output[0]
+    data = {
+        "layers": [
+            {"title": _("Dense: every line has its own weight"), "weights": comparisons.connections(n, None, outputs)},
+            {"title": _("Convolution: lines of one colour share a weight"),
+             "weights": comparisons.connections(n, f, outputs), "shared": True},
+        ],
+        "text": {"reading": _("Along one row, output {number} reads {count} of the {n} inputs above.")},
+    }  # fmt: skip
+    with stage:
+        browser.mount("shapes/connections", data, key="connections")
+        _costs({_("Dense"): dense, _("Convolution"): convolution})
+        show.formula(
+            _labelled(_("Dense"), working.parameters(dense.rows[-1])),
+            _labelled(_("Convolution"), working.parameters(convolution.rows[-1])),
+        )
+    return networks[0]
+
+
+def one_by_one(stage: DeltaGenerator) -> Network:
+    n = settings.slider(_("Input size n"), "side", 1, 112, 28)
+    channels = settings.slider(_("Input channels"), "depth", 1, 512, 192)
+    filters = settings.slider(_("1×1 filters"), "kept", 1, 512, 32)
+    networks = {f"{f}×{f}": comparisons.one_convolution((n, n, channels), f, filters) for f in (1, 3, 5)}
+    tables = {name: analyse(network) for name, network in networks.items()}
+    with stage:
+        views.volumes(tables["1×1"], "one-by-one")
+        text = _("Each of the {count:,} positions passes through the same dense layer, from {inputs} to {filters}.")
+        st.caption(text.format(count=n * n, inputs=channels, filters=filters))
+        _costs(tables)
+        show.formula(*working.formulas(tables["1×1"], tables["1×1"].rows[-1])[:3])
+    return networks["1×1"]
+
+
+def inception(stage: DeltaGenerator) -> Network:
+    hint = _("The 1×1 filters before the 5×5 ones. At 0, the module has no bottlenecks.")
+    bottleneck = settings.slider(_("Bottleneck channels"), "bottleneck", 0, 192, 16, help=hint)
+    side = settings.toggle(_("Side output"), "side-output")
+    network = comparisons.inception(bottleneck)
+    module, direct, through = map(
+        analyse, (network, comparisons.through_bottleneck(0), comparisons.through_bottleneck(bottleneck))
+    )
+    table = comparisons.with_side_output(network) if side else module
+    plain, narrowed = _("Direct"), _("Bottleneck")
+    groups = {
+        _("Multiplications in the 5×5 branch"): {plain: direct.multiplications, narrowed: through.multiplications},
+        _("Multiplications in the module"): {
+            plain: analyse(comparisons.inception(0)).multiplications,
+            narrowed: module.multiplications,
+        },
+    }
+    if side:
+        groups[_("Parameters")] = {
+            _("Module"): module.parameters,
+            _("Side output"): table.parameters - module.parameters,
+        }
+    with stage:
+        views.volumes(table, "inception")
+        views.bars(groups, "costs")
+        ratio = direct.multiplications / through.multiplications
+        show.formula(
+            _labelled(plain, _sum(direct.rows[1:])),
+            _labelled(narrowed, _sum(through.rows[1:])),
+            rf"\text{{{plain}}}\div\text{{{narrowed}}}={ratio:.1f}",
+        )
+        if side:
+            st.caption(_("The side output is a small classifier that helps training. The main path goes on past it."))
+    return network
+
+
+def residual(stage: DeltaGenerator) -> Network:
+    shortcuts = {"learned": _("Learned"), "zeros": _("Zero-padded")}
+    shortcut = settings.buttons(_("Shortcut $W_s$"), "shortcut", shortcuts)
+    inputs = settings.slider(_("Input channels"), "inputs", 16, 256, 64, step=16)
+    outputs = settings.slider(_("Output channels"), "outputs", 16, 256, 128, step=16)
+    s = settings.buttons(_("Stride s"), "s", {1: "1", 2: "2"}, 2)
+    networks = {name: comparisons.residual((56, 56, inputs), outputs, s, name) for name in shortcuts}
+    tables = {name: analyse(network) for name, network in networks.items()}
+    w_s = next((row for row in tables[shortcut].rows if row.name.endswith("Ws")), None)
+    if w_s is None:
+        caption = _("The shapes match, so the shortcut is the identity.")
+    elif shortcut == "learned":
+        caption = _("A 1×1 convolution, here at its random start.")
+    else:
+        caption = _("Fixed: it copies channels, and adds zeros or cuts the rest.")
+    matrix = comparisons.shortcut_matrix(inputs, outputs, learned=bool(w_s and w_s.weights))
+    with stage:
+        left, right = st.columns([3, 1])
+        with left:
+            views.volumes(tables[shortcut], "residual")
+        with right:
+            show.gallery([show.signed(matrix, caption)], key="shortcut", width=8, height=26)
+        _costs({shortcuts[name]: table for name, table in tables.items()})
+        lines = [rf"a^{{[l+2]}}=g\big(z^{{[l+2]}}+{'W_s' if w_s else ''}\,a^{{[l]}}\big)"]
+        if w_s:
+            lines.append(rf"W_s:\ {working.product(w_s.arriving)}\to{working.product(w_s.output)}")
+        show.formula(*lines, *[working.parameters(w_s)] if w_s and w_s.weights else [])
+    return networks[shortcut]
+
+
+def _costs(tables: dict[str, Table]) -> None:
+    groups = {
+        _("Parameters"): {name: table.parameters for name, table in tables.items()},
+        _("Multiplications"): {name: table.multiplications for name, table in tables.items()},
+    }
+    views.bars(groups, "costs")
+
+
+def _labelled(label: str, formula: str) -> str:
+    return rf"\text{{{label}: }}{formula}"
+
+
+def _sum(rows: tuple[Row, ...]) -> str:
+    return f"{'+'.join(map(working.cost, rows))}={working.number(sum(row.multiplications for row in rows))}"

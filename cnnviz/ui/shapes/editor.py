@@ -1,0 +1,155 @@
+"""The controls that add, change, move and delete layers."""
+
+from collections.abc import Callable
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from cnnviz.i18n import N_, _
+from cnnviz.shapes import layers, sizes
+from cnnviz.shapes.layers import Layer, Network
+from cnnviz.ui import show
+from cnnviz.ui.shapes.bench import Bench
+
+_LABELS = {
+    "filters": N_("Filters"),
+    "f": N_("Size f"),
+    "s": N_("Stride s"),
+    "p": N_("Padding p"),
+    "d": N_("Dilation d"),
+    "activation": N_("Activation"),
+    "groups": N_("Groups"),
+    "bias": N_("Bias"),
+    "transposed": N_("Transposed"),
+    "output_padding": N_("Output padding"),
+    "mode": N_("Keep the"),
+    "ceil": N_("Round the size up"),
+    "size": N_("Output size"),
+    "affine": N_("Learn γ and β"),
+    "rate": N_("Rate"),
+    "units": N_("Units"),
+    "shortcut": N_("Shortcut"),
+    "bottleneck": N_("Bottleneck"),
+    "batch_norm": N_("Batch norm"),
+    "filters1": N_("1×1 filters"),
+    "pool": N_("After the pool"),
+    "reduce3": N_("Before 3×3"),
+    "filters3": N_("3×3 filters"),
+    "reduce5": N_("Before 5×5"),
+    "filters5": N_("5×5 filters"),
+    "wide_f": N_("f in place of 5"),
+}
+_WORDS = {
+    "max": N_("Maximum"),
+    "average": N_("Average"),
+    "none": N_("None"),
+    "learned": N_("Learned"),
+    "zeros": N_("Zero-padded"),
+    "valid": N_("Valid"),
+    "same": N_("Same"),
+}
+_RARER = ("d", "groups", "output_padding", "wide_f", "bias", "transposed", "batch_norm")
+
+
+def draw(bench: Bench, network: Network) -> None:
+    place = bench.place
+    if place is not None:
+        _heading(bench, network, place)
+        _settings(bench, network.layers[place], place, len(network.input) - 1)
+    with st.container(horizontal=True, gap="xsmall"):
+        kinds = {_(title): kind for kind, title in layers.TITLES.items()}
+        st.menu_button(
+            _("Add a layer"),
+            list(kinds),
+            key="shapes-add",
+            icon=":material/add:",
+            width="stretch",
+            on_click=lambda: bench.later(_add, bench, kinds[st.session_state["shapes-add"]])(),
+        )
+        undo_button(bench)
+
+
+def undo_button(bench: Bench) -> None:
+    st.button(_("Undo"), on_click=bench.later(bench.undo), disabled=not bench.earlier, icon=":material/undo:")
+
+
+def _add(bench: Bench, kind: str) -> None:
+    """After the selected layer."""
+    rows, place = bench.choice.table.rows, 0 if bench.place is None else bench.place + 1
+    arriving = next(row.output for row in reversed(rows) if row.output and (row.layer is None or row.layer < place))
+    bench.splice(place, place, (layers.fresh(kind, arriving),), place)
+
+
+def _heading(bench: Bench, network: Network, place: int) -> None:
+    chain, name = network.layers, bench.choice.table.rows[bench.row].name.partition(".")[0]
+    st.markdown(f"**{show.plain(name)}** · {_(layers.TITLES[chain[place].kind])}")
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, first, target in ((_("Up"), place - 1, place - 1), (_("Down"), place, place + 1)):
+            swap = bench.later(bench.splice, first, first + 2, chain[first : first + 2][::-1], target)
+            st.button(label, on_click=swap, disabled=not 0 <= target < len(chain), width="stretch")
+        st.button(_("Delete"), on_click=bench.later(bench.splice, place, place + 1, (), place), width="stretch")
+
+
+def _settings(bench: Bench, layer: Layer, place: int, directions: int) -> None:
+    values = {f.name: getattr(layer, f.name) for f in fields(layer) if f.name in _LABELS}
+    if not values.get("transposed"):
+        values.pop("output_padding", None)
+    uneven = any(isinstance(value, tuple) and len(value) > 1 for value in values.values())
+    typed = uneven or bool(st.session_state.get("shapes-typed"))
+
+    def change(setting: str, new: Any) -> None:
+        now = bench.choice.editable  # another control may have changed it in the same run
+        if now and now.layers[place : place + 1] and now.layers[place].kind == layer.kind:
+            bench.splice(place, place + 1, (replace(now.layers[place], **{setting: new}),), place)
+
+    def grid(settings: list[str]) -> None:
+        paired = [setting for setting in settings if not isinstance(values[setting], bool)]
+        cells = [cell for _pair in paired[::2] for cell in st.columns(2, gap="xsmall")]
+        for setting in settings:
+            with cells[paired.index(setting)] if setting in paired else st.container():
+                _control(bench, layer, setting, typed, partial(change, setting))
+
+    grid([setting for setting in values if setting not in _RARER])
+    rarer = [setting for setting in _RARER if setting in values]
+    has_sizes = directions > 1 and any(isinstance(value, tuple) for value in values.values())
+    if rarer or has_sizes:
+        with st.expander(_("More settings")):
+            grid(rarer)
+            if has_sizes:
+                st.toggle(_("Type a size for each direction, such as 3x5"), key="shapes-typed", persist_state="session")
+
+
+def _control(bench: Bench, layer: Layer, setting: str, typed: bool, change: Callable[[Any], None]) -> None:
+    value = getattr(layer, setting)
+
+    def control(widget: Callable[..., Any], shown: Any, read: Callable[[Any], Any], **options: Any) -> None:
+        key = f"{layer.kind}-{setting}-{widget.__name__}"
+        bench.control(widget, _(_LABELS[setting]), key, shown, lambda new: change(read(new)), **options)
+
+    def word(name: str) -> str:
+        return _(_WORDS[name]) if name in _WORDS else layers.ACTIVATIONS.get(name, name)
+
+    limits = {"min_value": layers.lowest(setting), "max_value": sizes.MAX_SIZE}
+    if setting == "p":
+        shown = value if isinstance(value, str) else sizes.text(value, "x")
+        choices = list(dict.fromkeys([*layers.CHOICES["p"], "1", "2", "3", shown]))
+        control(st.selectbox, shown, _padding, options=choices, format_func=word, accept_new_options=True)
+    elif setting in layers.CHOICES:
+        control(st.selectbox, value, str, options=layers.CHOICES[setting], format_func=word)
+    elif isinstance(value, bool):
+        control(st.toggle, value, bool)
+    elif setting == "rate":
+        control(st.number_input, float(value), lambda new: round(new, 6), min_value=0.0, max_value=1.0, step=0.1)
+    elif isinstance(value, int):
+        control(st.number_input, value, int, **limits)
+    elif typed:
+        control(st.text_input, sizes.text(value, "x"), lambda new: sizes.folded(sizes.parse(new)))
+    else:
+        control(st.number_input, value[0], lambda new: (new,), **limits)
+
+
+def _padding(typed: str | None) -> sizes.Shape | str:
+    word = (typed or "valid").strip().lower()
+    return word if word in layers.CHOICES["p"] else sizes.folded(sizes.parse(word))

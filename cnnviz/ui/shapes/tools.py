@@ -1,0 +1,120 @@
+"""The calculator's panel, apart from the layer editor: choosing, importing, comparing, solving and exporting."""
+
+import streamlit as st
+
+from cnnviz import onnx_files
+from cnnviz.i18n import _
+from cnnviz.shapes import presets, saved, sizes, solve, sources, wording
+from cnnviz.shapes.layers import Conv
+from cnnviz.shapes.windows import Window
+from cnnviz.ui import settings, show, uploads
+from cnnviz.ui.shapes.bench import Bench, Choice
+
+_OWN, _COPY = "(own)", "(copy)"
+_MOST_SOLUTIONS = 12
+
+
+def _presets() -> dict[str, str]:
+    return {name: _(title) for name, title in presets.TITLES.items()}
+
+
+def _name_in_menu(choice: Choice) -> str:
+    return choice.name if choice.name in presets.TITLES else _OWN
+
+
+def choose(bench: Bench) -> None:
+    choice, now = bench.choice, _name_in_menu(bench.choice)
+    titles = {now: choice.title} | _presets() if now == _OWN else _presets()
+
+    def change(name: str) -> None:
+        if name != _OWN:
+            bench.open(Choice.named(name))
+
+    # The key follows the title, because a menu keeps the label that it last showed.
+    key = f"network-{choice.title if now == _OWN else ''}"
+    bench.control(st.selectbox, _("Network"), key, now, change, options=titles, format_func=titles.get)
+    hint = _("Sizes, then channels: 1000x1 in 1D, 224x224x3 in 2D, 64x64x64x1 in 3D")
+    bench.control(st.text_input, _("Input"), "input", sizes.text(choice.table.input, "x"), bench.resize, help=hint)
+
+
+def bring_your_own(bench: Bench) -> None:
+    def by_name(name: str) -> None:
+        if name.strip():
+            bench.open(Choice.named(name))
+
+    def receive(upload: uploads.Upload) -> None:
+        source = sources.from_bytes(upload.name, upload.data)
+        bench.open(Choice.of(source, upload.name if upload.name.lower().endswith(".onnx") else ""))
+
+    with st.expander(_("Bring your own")):
+        with st.form("shapes-by-name", border=False):
+            st.text_input(_("A torchvision or timm name"), key="shapes-name", placeholder="resnet50", max_chars=200)
+            st.form_submit_button(_("Open"), on_click=bench.later(lambda: by_name(st.session_state["shapes-name"])))
+        with st.form("shapes-by-code", border=False):
+            example = "nn.Sequential(\n  nn.Conv2d(3, 16, 5),\n  nn.ReLU(),\n)"
+            st.text_area(_("PyTorch code or its printout"), key="shapes-code", placeholder=example)
+            read = bench.later(lambda: bench.open(Choice.of(sources.from_text(st.session_state["shapes-code"]))))
+            st.form_submit_button(_("Read"), on_click=read)
+        label = _("ONNX or saved file")
+        uploads.report(uploads.button(label, "network", receive, megabytes=onnx_files.MAX_MEGABYTES))
+
+
+def compare(bench: Bench) -> None:
+    other = bench.other
+    titles = {"none": _("Nothing"), _COPY: _("This network, as it is now")} | _presets()
+    now = "none" if other is None else _name_in_menu(other)
+    titles |= {_OWN: _("Kept: {title}").format(title=other.title)} if other and now == _OWN else {}
+
+    def change(name: str | None) -> None:
+        if name == _COPY:
+            bench.other = bench.choice
+        elif name != _OWN:
+            bench.compare("" if name in (None, "none") else str(name))
+
+    with st.expander(_("Compare")):
+        options = {"options": titles, "format_func": lambda name: titles.get(name, name), "accept_new_options": True}
+        key = f"compare-{titles.get(_OWN)}"
+        bench.control(st.selectbox, _("Choose a network, or type a name"), key, now, change, **options)
+
+
+def solver(bench: Bench) -> None:
+    with st.expander(_("Which f, p and s?")):
+        left, right = st.columns(2, gap="xsmall")
+        with left:
+            n = settings.number(_("From size"), "from", 1, sizes.MAX_SIZE, 28)
+        with right:
+            wanted = settings.number(_("To size"), "to", 1, sizes.MAX_SIZE, 14)
+        found = solve.settings_for(n, wanted)
+        lines = [f"f = {w.f}, p = {w.before}, s = {w.s}{_aside(w)}" for w in found[:_MOST_SOLUTIONS]]
+        st.caption(_("Transposed convolutions:") if wanted > n else _("Convolutions or pools:"))
+        can_add = bench.choice.editable is not None
+        for line, window in zip(lines, found, strict=False):
+            add = bench.later(_add_solution, bench, window)
+            st.button(line, on_click=add, disabled=not can_add, type="tertiary", icon=":material/add:")
+        if len(found) > len(lines):
+            st.caption(
+                _("And {count} more with larger filters or unused pixels.").format(count=len(found) - len(lines))
+            )
+
+
+def _aside(window: Window) -> str:
+    if window.extra:
+        return _(", output padding {count}").format(count=window.extra)
+    return _(" (leaves pixels unused)") if window.left_over or window.steps_over else ""
+
+
+def _add_solution(bench: Bench, w: Window) -> None:
+    place = 0 if bench.place is None else bench.place + 1
+    layer = Conv(f=(w.f,), s=(w.s,), p=(w.before,), transposed=w.transposed, output_padding=(w.extra,))
+    bench.splice(place, place, (layer,), place)
+
+
+def downloads(choice: Choice, code: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.download(_("Table (.csv)"), lambda: wording.to_csv(choice.table), "layers.csv")
+        if kept := choice.saveable:
+            show.download(_("PyTorch code (.py)"), lambda: code, "network.py")
+            show.download(_("Network (.json)"), lambda: saved.to_text(kept), "network.json")
+            st.caption(_("The address of this page is a link to this network."))
+        else:
+            st.caption(_("A link cannot hold an ONNX file."))

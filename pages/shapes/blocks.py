@@ -1,0 +1,31 @@
+import streamlit as st
+
+from cnnviz.i18n import _
+from cnnviz.shapes import code, saved, wording
+from cnnviz.shapes.analysis import analyse
+from cnnviz.ui import catalogue, layout, lesson, settings, show
+from cnnviz.ui.shapes import blocks
+
+COMPARISONS = {
+    "dense": (_("Dense or convolution"), blocks.dense_or_convolution),
+    "one-by-one": (_("1×1 convolution"), blocks.one_by_one),
+    "inception": (_("Inception module"), blocks.inception),
+    "residual": (_("Residual block"), blocks.residual),
+}
+
+stage, panel = layout.stage_and_panel()
+with stage:
+    titles = {name: title for name, (title, _draw) in COMPARISONS.items()}
+    name = settings.buttons(_("Block"), "block", titles, label_visibility="collapsed")
+with panel:
+    network = COMPARISONS[name][1](stage)
+
+with stage, st.container(horizontal=True, vertical_alignment="center"):
+    show.download(_("Table (.csv)"), lambda: wording.to_csv(analyse(network)), "layers.csv")
+    st.page_link(
+        catalogue.script("shapes/calculator"),
+        label=_("Open it in the calculator"),
+        query_params={"network": saved.to_link(network)},
+    )
+
+lesson.notes(code.pytorch(network))

@@ -1,0 +1,39 @@
+import streamlit as st
+
+from cnnviz.i18n import _
+from cnnviz.shapes import sources
+from cnnviz.ui import layout, lesson, show, visitor
+from cnnviz.ui.shapes import bench as workbench
+from cnnviz.ui.shapes import editor, tools, views
+
+stage, panel = layout.stage_and_panel()
+notice = stage.container()
+with notice:
+    bench = workbench.current()
+with panel:
+    choosing, editing = st.container(gap="xsmall"), st.container(gap="xsmall")
+    tools.bring_your_own(bench)  # first, because an upload changes the network
+    tools.compare(bench)
+    tools.solver(bench)
+choice = bench.choice
+with choosing:
+    tools.choose(bench)
+with editing:
+    if network := choice.editable:
+        editor.draw(bench, network)
+    else:
+        st.caption(_("This network is read as it is built, so only its input can change."))
+        editor.undo_button(bench)
+
+code = visitor.remember("shapes code", choice, lambda: sources.pytorch(choice.source, choice.table.input))
+if bench.refusal:
+    with notice:
+        show.error(bench.refusal)
+with stage:
+    shown = [choice, *([bench.other] if bench.other else [])]
+    views.sheets([(each.title, each.table) for each in shown], bench.row, bench.select)
+    views.working_out(bench)
+    tools.downloads(choice, code)
+workbench.write_link(bench)
+
+lesson.notes(code)
