@@ -1,9 +1,12 @@
 """The one table of model files, and how each is found."""
 
 import hashlib
+import io
 import json
 import os
 import threading
+import urllib.request
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -87,6 +90,11 @@ FILES = {
 }  # fmt: skip
 _downloading = {key: threading.Lock() for key in FILES}
 
+# torchvision publishes AlexNet only as a pickle. What is kept, and looked for, is its conversion to safetensors.
+ALEXNET = ModelFile("AlexNet", "alexnet.safetensors", 244, "pytorch/vision", "alexnet-owt-7be5be79")
+ALEXNET_URL = "https://download.pytorch.org/models/alexnet-owt-7be5be79.pth"
+_downloading_file: defaultdict[ModelFile, threading.Lock] = defaultdict(threading.Lock)
+
 
 def find(key: str) -> Path | None:
     """The file if it is on disk: in `assets/`, in `CNNVIZ_MODELS` or in the hub's cache. Never uses the network."""
@@ -123,6 +131,38 @@ def install(key: str, data: bytes) -> Path:
     except OSError as error:
         raise UserError(_("The model could not be stored: {reason}.").format(reason=error.strerror)) from error
     return _own_copy(model)
+
+
+def find_file(model: ModelFile) -> Path | None:
+    """As `find`, for any file: one of `FILES`, `ALEXNET`, or a timm network's."""
+    return next((path for path in _places(model) if path.is_file()), None)
+
+
+def fetch_file(model: ModelFile, progress: Progress = lambda _fraction: None) -> Path:
+    """As `fetch`, for any file. One outside `FILES` comes from torchvision (`ALEXNET`) or unpinned from the hub."""
+    if key := next((key for key, listed in FILES.items() if listed == model), None):
+        return fetch(key, progress)
+    with _downloading_file[model]:
+        if path := find_file(model):
+            return path
+        try:
+            return _convert_alexnet(progress) if model == ALEXNET else _download_unpinned(model, progress)
+        except UserError:
+            raise
+        except Exception as error:  # those of HTTP and of the disk
+            source = _("the file from a computer where cnnviz has it") if model == ALEXNET else model.url
+            raise UserError(
+                _(
+                    "{title} could not be downloaded from {host} ({reason}). Get {source}, save it as {name} "
+                    "in a folder, and start cnnviz with CNNVIZ_MODELS set to that folder."
+                ).format(
+                    title=model.title,
+                    host=(ALEXNET_URL if model == ALEXNET else model.url).split("/")[2],
+                    reason=type(error).__name__,
+                    source=source,
+                    name=model.local_name,
+                )
+            ) from error
 
 
 def _places(model: ModelFile) -> Iterator[Path]:
@@ -200,3 +240,29 @@ def _download_part(model: ModelFile, progress: Progress) -> Path:
                 if file.write(remote.read(wanted)) != wanted:
                     raise EOFError
     return _own_copy(model)
+
+
+def _convert_alexnet(progress: Progress) -> Path:
+    """The only pickle that is ever read: straight from its maker, and only if it has the checksum in its name."""
+    import torch
+    from safetensors.torch import save
+
+    download = io.BytesIO()
+    with urllib.request.urlopen(ALEXNET_URL, timeout=60) as response:
+        while download.write(response.read(_BLOCK)):
+            progress(min(1, download.tell() / (ALEXNET.megabytes * 10**6)))
+    if not hashlib.sha256(download.getbuffer()).hexdigest().startswith(Path(ALEXNET_URL).stem.rpartition("-")[2]):
+        raise UserError(_("{title} arrived damaged. Try the download again.").format(title=ALEXNET.title))
+    download.seek(0)
+    tensors = torch.load(download, map_location="cpu", weights_only=True)
+    with _writing(_own_copy(ALEXNET)) as file:
+        file.write(save({name: tensor.contiguous() for name, tensor in tensors.items()}))
+    return _own_copy(ALEXNET)
+
+
+def _download_unpinned(model: ModelFile, progress: Progress) -> Path:
+    """The newest file of that name, checked against the checksum that the hub lists for it."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    listed = get_hf_file_metadata(hf_hub_url(model.repo, model.filename, revision=model.revision))
+    return _download(replace(model, sha256=listed.etag or ""), progress)

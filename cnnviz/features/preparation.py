@@ -1,0 +1,71 @@
+"""How each network wants its picture."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+import torch
+from PIL import Image
+from torch import Tensor
+
+from cnnviz import images
+from cnnviz.features import drawing
+from cnnviz.images import Pixels
+
+IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """Fit a picture to `shape` (n_c, n_H, n_W), then take (value/255 − mean)/std.
+
+    "crop" resizes the shorter side to the input's ÷ `crop` and keeps the middle; "letterbox" centres the whole
+    picture on grey; "digit" makes it look like MNIST.
+    """
+
+    shape: tuple[int, int, int]
+    mean: tuple[float, ...] = IMAGENET_MEAN
+    std: tuple[float, ...] = IMAGENET_STD
+    fit: Literal["crop", "letterbox", "digit"] = "crop"
+    crop: float = 1.0
+    interpolation: str = "bilinear"
+    blue_first: bool = False
+
+    def view(self, pixels: Pixels) -> Pixels:
+        """What the network sees, as RGB (n_H, n_W, 3)."""
+        if self.fit == "digit":
+            return self.digit_view(drawing.from_photo(pixels))
+        view = self._letterboxed(pixels) if self.fit == "letterbox" else self._cropped(pixels)
+        is_grey = self.shape[0] == 1
+        return cv2.cvtColor(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB) if is_grey else view
+
+    def digit_view(self, digit: Pixels) -> Pixels:
+        return cv2.cvtColor(np.pad(digit, (self.shape[1] - len(digit)) // 2), cv2.COLOR_GRAY2RGB)
+
+    def tensor(self, view: Pixels) -> Tensor:
+        return self.normalise(torch.tensor(view)[None].permute(0, 3, 1, 2) / 255)
+
+    def normalise(self, rgb: Tensor) -> Tensor:
+        """(1, 3, n_H, n_W) in 0..1 to the network's input."""
+        channels = self.shape[0]
+        x = rgb.mean(1, keepdim=True) if channels == 1 else rgb.flip(1) if self.blue_first else rgb
+        mean, std = (torch.tensor(values[:channels]).view(-1, 1, 1) for values in (self.mean, self.std))
+        return (x - mean) / std
+
+    def _cropped(self, pixels: Pixels) -> Pixels:
+        """As torchvision's Resize and CenterCrop, without making the part that is cut off."""
+        sides, wanted = np.array(pixels.shape[1::-1]), np.array(self.shape[:0:-1])
+        resized = (sides * (np.floor(wanted / self.crop) / sides).max() + 1e-6).astype(int)
+        corner = ((resized - wanted) / 2).round()
+        box = np.minimum(np.array([corner, corner + wanted]) * sides / resized, sides)
+        resampling = Image.Resampling[self.interpolation.upper()]
+        return np.array(Image.fromarray(pixels).resize(wanted.tolist(), resampling, tuple(box.ravel().tolist())))
+
+    def _letterboxed(self, pixels: Pixels) -> Pixels:
+        side = self.shape[1]
+        fitted = images.shrink(pixels, side)
+        top, left = ((side - n) // 2 for n in fitted.shape[:2])
+        view = np.full((side, side, 3), 114, np.uint8)
+        view[top : top + fitted.shape[0], left : left + fitted.shape[1]] = fitted
+        return view

@@ -1,0 +1,119 @@
+"""Many maps as one small picture."""
+
+import io
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+import torch.nn.functional as F
+from PIL import Image
+from torch import Tensor
+
+from cnnviz import colours, images
+from cnnviz.errors import UserError
+from cnnviz.features.network import Recording
+from cnnviz.i18n import _
+from cnnviz.images import Pixels
+
+SCREEN_PIXELS = 420_000  # about what a grid takes up on a laptop
+PREVIEWS, PREVIEW_SIDE = 4, 28
+_SHADES = 15  # on each side of zero. Thumbnails need no more, and fewer shades make a smaller file
+_PALETTE = colours.TABLE[colours.levels(np.arange(-_SHADES, _SHADES + 1), _SHADES)].tobytes()
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """An image file of `count` tiles, each `height` × `width`, row by row. `limit` ends the colour scale."""
+
+    file: bytes
+    count: int
+    height: int
+    width: int
+    limit: float | None = None
+
+
+def strengths(maps: Tensor) -> Tensor:
+    """Each channel's largest value."""
+    return maps.amax((1, 2))
+
+
+def by_strength(maps: Tensor) -> np.ndarray:
+    return strengths(maps).argsort(descending=True, stable=True).int().numpy()
+
+
+def most_varied(maps: Tensor, count: int) -> Tensor:
+    """The channels that make the clearest pictures: they vary widely, and use much of their own range."""
+    if maps[0].numel() == 1:
+        return strengths(maps).argsort(descending=True)[:count]
+    return (maps.var((1, 2)) / _limits(maps, True).flatten()).argsort(descending=True)[:count]
+
+
+def of_maps(maps: Tensor, per_channel: bool = True, most_pixels: int = SCREEN_PIXELS) -> Sheet:
+    """A PNG of maps (n_c, n_H, n_W), each reduced by a whole factor if they are more than `most_pixels` together."""
+    factor = math.ceil(math.sqrt(maps.numel() / most_pixels))
+    reduced = (F.avg_pool2d(maps[None], factor, ceil_mode=True)[0] if factor > 1 else maps).contiguous()
+    limits = _limits(reduced, per_channel)
+    shades = (reduced * (_SHADES / limits) + (_SHADES + 0.5)).to(torch.uint8).numpy()
+    image = Image.fromarray(tiled(shades, _SHADES))
+    image.putpalette(_PALETTE)
+    image.save(file := io.BytesIO(), "PNG", compress_level=1)
+    return Sheet(file.getvalue(), *shades.shape, float(limits) if limits.ndim == 0 else None)
+
+
+def of_pictures(tiles: np.ndarray, suffix: str = ".png") -> Sheet:
+    """RGB tiles (count, height, width, 3)."""
+    count, height, width = tiles.shape[:3]
+    return Sheet(images.encode(tiled(tiles), suffix, quality=75), count, height, width)
+
+
+def previews(recording: Recording) -> Sheet:
+    """PREVIEWS tiles for each layer: its most varied maps, or its vector in as many pieces."""
+    tiles = []
+    for layer in recording.network.layers:
+        maps = recording.maps(layer)
+        if layer.is_map:
+            if maps.shape[1] > PREVIEW_SIDE:
+                maps = F.adaptive_avg_pool2d(maps[None], PREVIEW_SIDE)[0]
+            varied = most_varied(maps, PREVIEWS)
+            shown = F.pad(maps[varied] / _limits(maps[varied], True), (0, 0, 0, 0, 0, PREVIEWS - len(varied)))
+        else:
+            side = math.ceil(math.sqrt(len(maps) / PREVIEWS))
+            vector = (maps / _limits(maps, False)).flatten()
+            shown = F.pad(vector, (0, PREVIEWS * side**2 - len(vector))).view(PREVIEWS, side, side)
+        tiles.append(F.interpolate(shown[None], PREVIEW_SIDE)[0])
+    return of_maps(torch.cat(tiles), per_channel=False, most_pixels=2**30)
+
+
+def for_saving(maps: Tensor, per_channel: bool = True, order: Sequence[int] | np.ndarray | None = None) -> Pixels:
+    """Every map in full, enlarged if small, each under its channel's number."""
+    channels = list(range(len(maps)) if order is None else order)
+    levels = colours.levels(maps.numpy(), _limits(maps, per_channel).numpy())[channels]
+    zoom = math.ceil(28 / min(levels.shape[1:]))
+    levels = np.pad(levels.repeat(zoom, 1).repeat(zoom, 2), ((0, 0), (13, 1), (1, 1)), constant_values=255)
+    if levels.size > images.MAX_MEGAPIXELS * 10**6:
+        raise UserError(_("This layer is too large for one picture. Save it as .npy."))
+    table = np.vstack([colours.TABLE[:255], np.uint8([[200, 200, 200]])])  # the spare level is the frame
+    picture = cv2.applyColorMap(tiled(levels, 255), table[:, None])
+    height, width = levels.shape[1:]
+    for place, channel in enumerate(channels):
+        row, column = divmod(place, picture.shape[1] // width)
+        cv2.putText(picture, str(channel), (column * width + 1, row * height + 11), cv2.FONT_HERSHEY_SIMPLEX, 0.35, 0)
+    return picture
+
+
+def tiled(tiles: np.ndarray, filler: int = 0) -> np.ndarray:
+    """(count, height, width, …) as one nearly square array, row by row."""
+    count, height, width, *rest = tiles.shape
+    columns = math.ceil(math.sqrt(count))
+    rows = math.ceil(count / columns)
+    whole = np.concatenate([tiles, np.full((rows * columns - count, *tiles.shape[1:]), filler, tiles.dtype)])
+    return whole.reshape(rows, columns, height, width, *rest).swapaxes(1, 2).reshape(rows * height, -1, *rest)
+
+
+def _limits(maps: Tensor, per_channel: bool) -> Tensor:
+    """A single value has no range of its own, so a vector always shares one scale."""
+    sizes = maps.abs()
+    return (sizes.amax((1, 2), keepdim=True) if per_channel and maps[0].numel() > 1 else sizes.max()).clamp(min=1e-30)

@@ -1,0 +1,89 @@
+"""How the units of one channel were computed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from cnnviz.features.layers import INPUT, Layer
+from cnnviz.features.network import Network, Recording
+
+LARGEST = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Sum:
+    """z = Σ shares + bias + skip at every unit of a channel. Batch norm is folded into `weights` and `bias`.
+
+    weights (n, f, f) meet inputs (n, n_H, n_W), which are the channels from `first_input` on, and give shares
+    (n, n_H, n_W), one for each of them.
+    """
+
+    weights: Tensor
+    inputs: Tensor
+    first_input: int
+    shares: Tensor
+    bias: float
+    skip: Tensor | None
+
+    def largest(self) -> tuple[Tensor, Tensor]:
+        """At every unit, the places (LARGEST, n_H, n_W) of the shares furthest from zero, and those shares."""
+        if len(self.shares) <= LARGEST:
+            return torch.arange(len(self.shares)).view(-1, 1, 1).expand_as(self.shares), self.shares
+        places = self.shares.abs().topk(LARGEST, dim=0).indices
+        return places, self.shares.gather(0, places)
+
+
+def explain(recording: Recording, layer: Layer, channel: int) -> Sum | None:
+    """None for a layer without weights."""
+    if layer.reads is None or layer.op.weight is None:
+        return None
+    weights, bias = layer.op.weight[channel], 0.0 if layer.op.bias is None else float(layer.op.bias[channel])
+    for norm in layer.norms:
+        assert norm.weight is not None and norm.bias is not None
+        weights, bias = weights * norm.weight[channel], float(bias * norm.weight[channel] + norm.bias[channel])
+    inputs, first = recording.result(layer.reads), 0
+    if layer.op.kind == "dense":
+        weights = weights.reshape(inputs.shape)
+        shares = (weights * inputs).sum((1, 2), keepdim=True)
+    else:
+        groups = len(inputs) // len(weights)
+        first = channel // (layer.shape[0] // groups) * len(weights)
+        inputs = inputs[first : first + len(weights)]
+        down, across = layer.op.windows
+        padded = F.pad(inputs[None], (across.p, across.f * across.d, down.p, down.f * down.d))
+        shares = F.conv2d(padded, weights[:, None], None, (down.s, across.s), 0, (down.d, across.d), len(weights))
+        shares = shares[0, :, : layer.shape[1], : layer.shape[2]]
+    skip = None if layer.skip is None else recording.result(layer.skip)[channel]
+    return Sum(weights, inputs, first, shares, bias, skip)
+
+
+def reads_colours(network: Network, layer: Layer) -> bool:
+    """Whether the layer's filters lie directly on the picture's red, green and blue."""
+    on_picture = layer.sources == (INPUT,) and layer.op.kind == "conv" and network.preparation.shape[0] == 3
+    return on_picture and layer.op.weight is not None and layer.op.weight.shape[1] == 3
+
+
+def coloured_filters(network: Network, layer: Layer) -> np.ndarray:
+    """A first layer's filters as RGB (n_c, f, f, 3), each on its own scale. Mid-grey is a weight of zero."""
+    assert layer.op.weight is not None
+    weights = layer.op.weight.flip(1) if network.preparation.blue_first else layer.op.weight
+    for norm in layer.norms:  # a negative scale turns the filter into its opposite
+        assert norm.weight is not None
+        weights = weights * norm.weight.sign().view(-1, 1, 1, 1)
+    scaled = weights / weights.abs().amax((1, 2, 3), keepdim=True).clamp(min=1e-30)
+    return (127.5 + 127.5 * scaled).round().byte().permute(0, 2, 3, 1).numpy()
+
+
+def dead_channels(maps: Tensor, layer: Layer) -> np.ndarray:
+    """Those whose activation never rises above zero on this picture."""
+    is_dead = (maps.amax((1, 2)) <= 0) & bool(layer.activation) & layer.is_map
+    return is_dead.nonzero().flatten().int().numpy()
+
+
+def histogram(values: Tensor, bins: int = 31) -> tuple[np.ndarray, float, float]:
+    """Counts in equal bins, and the two ends."""
+    counts, edges = np.histogram(values.double().numpy(), bins)
+    return counts.astype(np.int32), float(edges[0]), float(edges[-1])

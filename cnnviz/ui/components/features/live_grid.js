@@ -1,0 +1,13 @@
+// A layer's channels beside the video.
+class View extends LiveView {
+  async showResult(result) {
+    if (!this.grid) {
+      [this.title, this.grid] = [el("div", { class: "title" }), new ChannelGrid()];
+      this.beside.append(this.title, this.grid.node);
+    }
+    const sheet = await Sheet.load(result.sheet), { layer, text } = this.data;
+    if (result !== this.result) return;
+    this.title.replaceChildren(`${layer.name} `, el("span", {}, layer.about));
+    this.grid.show({ ...result, sheet, text });
+  }
+}

@@ -1,0 +1,113 @@
+"""One channel in detail, with all that hovering over its units needs."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from cnnviz import images
+from cnnviz.features import sheets, unit
+from cnnviz.features.layers import Layer
+from cnnviz.features.network import Recording
+from cnnviz.i18n import _
+from cnnviz.ui import browser, show
+from cnnviz.ui.features import views
+
+_INPUT_PIXELS = 110_000
+_LARGE_MAP = 64 * 64
+
+
+def detail(recording: Recording, layer: Layer, channel: int, before: bool, slot: str) -> tuple[dict[str, Any], str]:
+    """The component's data, and the formula of the channel's strongest unit."""
+    z, a = recording.maps(layer, True)[channel], recording.maps(layer)[channel]
+    peak = divmod(int(z.argmax()), z.shape[1])
+    counts, low, high = unit.histogram((z if before else a) if layer.is_map else recording.maps(layer, before))
+    terms = {"z": z, "a": a}
+    data: dict[str, Any] = {
+        "picture": browser.media_url(_picture_file(recording), "image/jpeg", f"{slot}.view"),
+        "shown": "z" if before else "a",
+        "limit": float((z if before else a).abs().max() if layer.is_map else recording.maps(layer, before).abs().max()),
+        "peak": peak,
+        "histogram": {"counts": counts, "low": low, "high": high},
+    }
+    if total := unit.explain(recording, layer, channel):
+        places, shares = total.largest()
+        terms |= {f"share{rank}": share for rank, share in enumerate(shares)}
+        terms |= {} if total.skip is None else {"skip": total.skip}
+        in_colour = unit.reads_colours(recording.network, layer)
+        names = [_("red"), _("green"), _("blue")][:: -1 if recording.network.preparation.blue_first else 1]
+        data["sum"] = {
+            "places": places.numpy().astype(np.uint8 if len(total.shares) <= 256 else np.int32),
+            "first": total.first_input,
+            "names": names if in_colour else None,
+            "bias": total.bias,
+            "inputs": views.sheet(sheets.of_maps(total.inputs, most_pixels=_INPUT_PIXELS), f"{slot}.inputs"),
+            "inputSize": total.inputs.shape[1:],
+            "windows": [vars(window) for window in layer.op.windows],
+            "weights": views.sheet(sheets.of_maps(total.weights, per_channel=False)),
+            "coloured": views.sheet(sheets.of_pictures(unit.coloured_filters(recording.network, layer)[channel][None]))
+            if in_colour
+            else None,
+        }
+    return data | _packed(terms), _formula(layer, channel, peak, total, float(a[peak]))
+
+
+def _picture_file(recording: Recording) -> bytes:
+    return images.encode(recording.view, ".jpg", 100 if len(recording.view) < 64 else 85)
+
+
+def _packed(terms: dict[str, torch.Tensor]) -> dict[str, Any]:
+    """Whole numbers of one `step`. A large map gets fewer digits, so that it compresses well."""
+    values = torch.stack(list(terms.values()))
+    largest = max(float(values.abs().max()), 1e-12)
+    step = 10 ** np.ceil(np.log10(largest / (3000 if values[0].numel() > _LARGE_MAP else 30000)))
+    return {"step": step, "terms": dict(zip(terms, (values / step).round().short().numpy(), strict=True))}
+
+
+def _formula(layer: Layer, channel: int, peak: tuple[int, int], total: unit.Sum | None, value: float) -> str:
+    name = f"a^{{[l]}}_{{{peak[0]},{peak[1]},{channel}}}" if layer.is_map else f"a^{{[l]}}_{{{channel}}}"
+    if total is None:
+        return f"{name}={value:.2f}"
+    symbols = r"W_k * a^{[l-1]}_k" if layer.op.kind == "conv" else r"W_k\,a^{[l-1]}_k"
+    symbols = rf"\textstyle\sum_k {symbols}+b" + ("" if total.skip is None else r"+a_{\text{skip}}")
+    numbers = f"{total.shares[:, *peak].sum():.2f}{total.bias:+.2f}"
+    numbers += "" if total.skip is None else f"{total.skip[peak]:+.2f}"
+    if layer.activation:
+        symbols, numbers = (rf"\text{{{layer.activation}}}\big({inner}\big)" for inner in (symbols, numbers))
+    return f"{name}={symbols}={numbers}" + (rf"\to {value:.2f}" if value == 0 else f"={value:.2f}")
+
+
+def texts(layer: Layer, is_off: bool) -> dict[str, str]:
+    if layer.field.has_context:
+        field = _("It sees {size} pixels; the rest of the picture has some influence.")
+    else:
+        field = _("It sees {size} pixels.")
+    plain = {
+        "pool": _("Pooling keeps one number for each window of this channel in the layer before. It has no weights."),
+        "concat": _("This channel is copied from one of the branches. The layer has no weights."),
+        "add": _("This is the sum of the same unit in each branch. The layer has no weights."),
+        "multiply": _("This is the same unit in the layer before, times its channel's gate."),
+    }
+    return {
+        "switch": _("Switch on") if is_off else _("Switch off"),
+        "map": _("Feature map. Use the arrow keys."),
+        "overPicture": _("Over the picture"),
+        "histogram": _("Values"),
+        "filter": _("Filter"),
+        "unit": _("Unit ({row}, {column})") if layer.is_map else _("This unit"),
+        "field": field,
+        "input": _("input {n}"),
+        "others": _("{count} other inputs"),
+        "bias": _("bias, with batch norm") if layer.norms else _("bias"),
+        "skip": _("skip"),
+        "noWeights": plain.get(layer.op.kind, _("This layer has no filter.")),
+    }
+
+
+def formulas(layer: Layer, unit_formula: str) -> None:
+    lines = [unit_formula]
+    if layer.op.weight is not None:
+        channels, inputs, *window = layer.op.weight.shape
+        sides = "{\\times}".join(map(str, (*window, inputs, channels)))
+        lines.append(f"|W^{{[l]}}|={sides}={layer.op.weight.numel():,}".replace(",", "{,}"))
+    show.formula(*lines)

@@ -1,0 +1,70 @@
+"""What the browser needs to draw sheets, layers and predictions."""
+
+from typing import Any
+
+from torch import Tensor
+
+from cnnviz.features.layers import Layer
+from cnnviz.features.network import Network, Recording
+from cnnviz.features.sheets import Sheet
+from cnnviz.i18n import _
+from cnnviz.ui import browser
+
+
+def sheet(tiles: Sheet, slot: str | None = None) -> dict[str, Any]:
+    """With a `slot`, the file goes by address, so that the browser fetches it only once."""
+    mimetype = "image/png" if tiles.file.startswith(b"\x89PNG") else "image/jpeg"
+    source = {"url": browser.media_url(tiles.file, mimetype, slot)} if slot else {"file": tiles.file}
+    return source | {"count": tiles.count, "height": tiles.height, "width": tiles.width, "limit": tiles.limit}
+
+
+def class_name(network: Network, index: int) -> str:
+    return _(network.class_name(index))
+
+
+def prediction(recording: Recording, earlier: Tensor | None = None) -> list[dict[str, Any]]:
+    """The top five, each with its probability in `earlier` if that is given."""
+    return [
+        {
+            "name": class_name(recording.network, index),
+            "p": p,
+            "was": None if earlier is None else float(earlier[index]),
+        }
+        for index, p in recording.top()
+    ]
+
+
+def operation(layer: Layer) -> str:
+    """What the layer does, in a few words."""
+    op = layer.op
+    window = {}
+    if op.windows:
+        down, across = op.windows
+        window = {"f": f"{down.f}×{across.f}", "s": down.s}
+    if op.kind == "pool":
+        if window:
+            text = _("max pool {f}, stride {s}") if op.variant == "max" else _("average pool {f}, stride {s}")
+        else:
+            text = _("max pool") if op.variant == "max" else _("average pool")
+    else:
+        text = {
+            "conv": _("convolution {f}, stride {s}"),
+            "dense": _("dense"),
+            "resize": _("resize"),
+            "add": _("sum of branches"),
+            "multiply": _("product of branches"),
+            "concat": _("branches side by side"),
+            "activation": _("activation"),
+        }[op.kind]
+    return ", ".join(filter(None, [text.format(**window), layer.skip is not None and _("skip"), layer.activation]))
+
+
+def grid_texts() -> dict[str, str]:
+    return {
+        "channels": _("Channels. Use the arrow keys and Enter."),
+        "channel": _("Channel {n}"),
+        "dead": _("{count} dead on this picture"),
+        "isDead": _("dead"),
+        "isOff": _("switched off"),
+        "ownScale": _("each on its own scale"),
+    }

@@ -1,0 +1,22 @@
+from cnnviz import images
+from cnnviz.features import snippets
+from cnnviz.i18n import _
+from cnnviz.ui import layout, lesson, settings, show
+from cnnviz.ui.features import digits
+
+
+def workspace() -> None:
+    stage, panel = layout.stage_and_panel()
+    with panel:
+        example = digits.example_controls()
+        hint = _("MNIST's digits fill a box of 20 pixels, with their centre of mass in the middle.")
+        centred = settings.toggle(_("Centre and scale"), "centre", True, help=hint)
+        before = settings.toggle(_("Before the ReLU"), "before")
+        recording = digits.read(example, centred)
+        show.download(_("Input (.npy)"), lambda: images.to_npy(recording.view[..., 0]), "digit.npy")
+    with stage:
+        digits.draw(recording, example, before)
+
+
+layout.fragment(workspace, key="digits")
+lesson.notes(snippets.FOR_DIGIT)
