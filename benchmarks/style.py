@@ -1,0 +1,137 @@
+"""How much sooner style transfer reaches the J that the usual recipe has after 150 evaluations."""
+
+import statistics
+import time
+from collections.abc import Iterator
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torchvision.models import vgg
+from torchvision.transforms.functional import normalize
+
+from benchmarks._measure import Row
+from cnnviz import pictures, weights
+from cnnviz.images import Pixels
+from cnnviz.style import canvas, layers, network
+from cnnviz.style.options import Options
+from cnnviz.style.transfer import Transfer
+
+SIZE, EVALUATIONS = 384, 150
+HEIGHT = 192  # each content is cut to this, which keeps the whole benchmark to a few minutes
+PAIRS = (
+    ("photo_horses", "style_cafe_terrace"),
+    ("photo_cat", "style_pere_tanguy"),
+    ("photo_street_cars", "style_morisot_self_portrait"),
+)
+
+
+def torchvision_features() -> nn.Sequential:
+    features: nn.Sequential = vgg.make_layers(vgg.cfgs["D"])
+    tensors = load_file(weights.fetch(layers.MODEL))
+    features.load_state_dict({name: tensors[f"features.{name}"] for name in features.state_dict()})
+    return features.requires_grad_(False)
+
+
+class UsualRecipe:
+    """The same J from torchvision's network and autograd, in float32. The tests check against it too."""
+
+    def __init__(self, features: nn.Sequential, content: Pixels, style: Pixels, options: Options) -> None:
+        self.features, self.options, self.content = features, options, _tensor(content)
+        self.target = self.activations(self.content, [options.content_layer])[options.content_layer]
+        of_style = self.activations(_tensor(style), list(options.style_layers))
+        self.grams = {name: _gram(a) for name, a in of_style.items()}
+
+    def activations(self, picture: Tensor, names: list[str]) -> dict[str, Tensor]:
+        places = {layers.torchvision_index(name) + 1: name for name in names}
+        x, found = normalize(picture, layers.MEAN, layers.STD)[None], {}
+        for place, layer in enumerate(self.features[: max(places, default=0) + 1]):
+            x = layer(x)
+            if place in places:
+                found[places[place]] = x[0]
+        return found
+
+    def cost(self, picture: Tensor) -> Tensor:
+        options = self.options
+        a = self.activations(picture, [options.content_layer, *self.grams])
+        content = (a[options.content_layer] - self.target).square().mean() / 2
+        style = sum(
+            weight * (_gram(a[name]) - self.grams[name]).square().mean() / 4
+            for name, weight in options.style_layers.items()
+        )
+        smooth = sum(picture.diff(dim=axis).square().sum() for axis in (1, 2)) / picture.numel()
+        return options.alpha * content + options.beta * style + options.gamma * smooth
+
+    def score(self, pixels: Pixels) -> float:
+        return float(self.cost(_tensor(pixels)))
+
+    def descend(self, evaluations: int) -> float:
+        """The lowest J that PyTorch's L-BFGS sees, starting from the content."""
+        picture, seen = self.content.clone().requires_grad_(), []
+
+        def evaluate() -> Tensor:
+            picture.grad = None
+            cost = self.cost(picture.clamp(0, 1))
+            cost.backward()
+            seen.append(cost.item())
+            return cost
+
+        limits = {"max_iter": evaluations, "max_eval": evaluations, "tolerance_grad": 0, "tolerance_change": 0}
+        torch.optim.LBFGS([picture], **limits).step(evaluate)
+        return min(seen)
+
+
+def run() -> Iterator[Row]:
+    features, options = torchvision_features(), Options(size=SIZE, steps=2 * EVALUATIONS)
+    networks = {"float32": network.Network()}
+    if any(torch.cpu.get_capabilities().get(unit) for unit in ("amx_bf16", "avx512_bf16")):
+        networks["bfloat16"] = network.Network(dtype=torch.bfloat16)
+    for content_name, style_name in PAIRS:
+        content = canvas.fit(pictures.sample(content_name).pixels(), SIZE)
+        content = content[(len(content) - HEIGHT) // 2 :][:HEIGHT]
+        style = pictures.sample(style_name).pixels()
+        start = time.perf_counter()
+        recipe = UsualRecipe(features, content, canvas.fit_style(style, content), options)
+        goal = recipe.descend(EVALUATIONS)
+        baseline = time.perf_counter() - start
+        for precision, ours in networks.items():
+            seconds, note = _time_to(goal, recipe, content, style, ours)
+            work = f"{content_name} with {style_name}, {SIZE}×{HEIGHT}, {precision}"
+            yield Row(work, seconds, baseline, "s", "2×, and push for 3×", note)
+    yield from _first_pictures(networks["float32"])
+
+
+def _time_to(
+    goal: float, recipe: UsualRecipe, content: Pixels, style: Pixels, ours: network.Network
+) -> tuple[float, str]:
+    """The product's own run, small sizes included, until the recipe scores its 8-bit picture at or below the goal."""
+    start, scoring = time.perf_counter(), 0.0
+    transfer = Transfer(content, style, recipe.options, ours)
+    while transfer.remaining_sizes():
+        transfer.step()
+        result, now = transfer.result, time.perf_counter()
+        if result.sizes[-1] == SIZE and result.costs[-1].total <= goal:
+            if recipe.score(result.picture) <= goal:
+                return now - start - scoring, f"J = {goal:.2f} after {result.sizes.count(SIZE)} full-size steps"
+            scoring += time.perf_counter() - now
+    return time.perf_counter() - start - scoring, f"did not reach J = {goal:.2f}"
+
+
+def _first_pictures(ours: network.Network) -> Iterator[Row]:
+    for size in (SIZE, 1024):
+        times = []
+        for names in PAIRS:
+            content, style = (pictures.sample(name).pixels() for name in names)
+            start = time.perf_counter()
+            Transfer(content, style, Options(size=size), ours).step()
+            times.append(time.perf_counter() - start)
+        yield Row(f"The first step of a run at {size} pixels", statistics.median(times), unit="s", target="2 s")
+
+
+def _tensor(pixels: Pixels) -> Tensor:
+    return torch.tensor(pixels).permute(2, 0, 1).contiguous() / 255
+
+
+def _gram(a: Tensor) -> Tensor:
+    rows = a.flatten(1)
+    return rows @ rows.T / rows.shape[1]

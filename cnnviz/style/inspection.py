@@ -1,0 +1,86 @@
+"""Gram matrices to look into: the two channels behind an entry, and what a shuffle leaves alone."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+import torch
+
+from cnnviz import colours
+from cnnviz.images import Pixels
+from cnnviz.style import canvas, costs, layers, network
+
+MOST_PIXELS = 384 * 288
+# Orange and sky blue, which add up to white where both channels fire.
+CHANNEL_COLOURS = (colours.CATEGORIES[1], colours.CATEGORIES[4])
+_BACKGROUND = 0.3  # how much of the picture shows behind the channels
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """One picture at one layer. `pixels` is cut to the part that the positions of `a` (n_H, n_W, n_c) cover."""
+
+    pixels: Pixels
+    a: np.ndarray
+    gram: np.ndarray
+
+    def shuffled(self, seed: int = 0) -> "Features":
+        """The positions in a random order, each with its patch of the picture, and the matrix computed anew."""
+        rows, columns, channels = self.a.shape
+        order = np.random.default_rng(seed).permutation(rows * columns)
+        cell = len(self.pixels) // rows
+        patches = self.pixels.reshape(rows, cell, columns, cell, 3).swapaxes(1, 2)
+        mixed = patches.reshape(-1, cell, cell, 3)[order].reshape(patches.shape).swapaxes(1, 2)
+        return _measured(mixed.reshape(self.pixels.shape), self.a.reshape(-1, channels)[order].reshape(self.a.shape))
+
+    def overlay(self, pair: tuple[int, int], limits: np.ndarray) -> Pixels:
+        """The grey picture with two channels in CHANNEL_COLOURS, each at full strength from its limit."""
+        height, width = self.pixels.shape[:2]
+        strengths = (self.a[..., pair] / limits).clip(0, 1).astype(np.float32)
+        strengths = cv2.resize(strengths, (width, height), interpolation=cv2.INTER_NEAREST)
+        glow = strengths @ np.array([colours.rgb(colour) for colour in CHANNEL_COLOURS], np.float32)
+        grey = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)[..., None]
+        return (_BACKGROUND * grey + glow).clip(0, 255).astype(np.uint8)
+
+
+def area_for(generated: Pixels) -> int:
+    """A Gram matrix depends on the scale, so the pictures are compared at the one G was made at, within a limit."""
+    return min(generated.shape[0] * generated.shape[1], MOST_PIXELS)
+
+
+def features(picture: Pixels, layer: str, area: int) -> Features:
+    pixels = canvas.fit_area(picture, area)
+    a = network.fastest().activations(pixels, [layer])[layer].half().cpu().numpy()  # each visitor keeps three
+    cell = 2 ** layers.pools_before(layer)
+    return _measured(np.ascontiguousarray(pixels[: a.shape[0] * cell, : a.shape[1] * cell]), a)
+
+
+def busiest_channels(of: Features, count: int) -> list[int]:
+    """The channels with the largest entries on the diagonal, in their own order."""
+    return sorted(np.argsort(-of.gram.diagonal(), kind="stable")[:count].tolist())
+
+
+def telling_pair(style: Features, content: Features, channels: list[int]) -> tuple[int, int]:
+    """The two different channels whose entry is furthest above the content's."""
+    excess = (style.gram - content.gram)[np.ix_(channels, channels)]
+    rows, columns = np.triu_indices(len(channels), 1)
+    best = excess[rows, columns].argmax()
+    return channels[rows[best]], channels[columns[best]]
+
+
+def channel_limits(every: list[Features], pair: tuple[int, int]) -> np.ndarray:
+    """One scale for each channel of the pair, shared by all the pictures."""
+    values = np.concatenate([of.a[..., pair].reshape(-1, 2) for of in every], dtype=np.float32)
+    return np.maximum(np.percentile(values, 99, axis=0), 1e-6)
+
+
+def style_cost(first: Features, second: Features) -> float:
+    return costs.layer_style_cost(torch.from_numpy(first.gram), torch.from_numpy(second.gram))
+
+
+def content_cost(first: Features, second: Features) -> float:
+    return costs.content_cost(torch.from_numpy(first.a), torch.from_numpy(second.a))
+
+
+def _measured(pixels: Pixels, a: np.ndarray) -> Features:
+    return Features(pixels, a, costs.gram(torch.from_numpy(a)).numpy())

@@ -1,0 +1,24 @@
+"""VGG-16's convolutions by name. A name stands for the layer's activation a, after its ReLU."""
+
+MODEL = "vgg16-convolutions"
+CHANNELS = {
+    f"conv{block}_{place}": channels
+    for block, (count, channels) in enumerate([(2, 64), (2, 128), (3, 256), (3, 512), (3, 512)], 1)
+    for place in range(1, count + 1)
+}
+NAMES = tuple(CHANNELS)
+STYLE = ("conv1_1", "conv2_1", "conv3_1", "conv4_1", "conv5_1")
+MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # of ImageNet's pixels, from 0 to 1
+
+
+def pools_before(name: str) -> int:
+    return int(name.removeprefix("conv")[0]) - 1
+
+
+def follows_pool(name: str) -> bool:
+    return name.endswith("_1") and pools_before(name) > 0
+
+
+def torchvision_index(name: str) -> int:
+    """The convolution's place in `vgg16().features`. Its ReLU comes next."""
+    return 2 * NAMES.index(name) + pools_before(name)

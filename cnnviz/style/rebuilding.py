@@ -1,0 +1,33 @@
+"""What each cost holds on its own: start from noise, and descend that cost alone."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from cnnviz.images import Pixels
+from cnnviz.style import layers
+from cnnviz.style.history import Result
+from cnnviz.style.options import Options
+
+SIZE = 160
+STEPS = 50
+_FROM_NOISE = Options(start="noise", size=SIZE, steps=STEPS, gamma=20)
+
+
+def content_only(layer: str) -> Options:
+    return replace(_FROM_NOISE, content_layer=layer, beta=0, lambdas=(0,) * len(layers.STYLE))
+
+
+def style_only(deepest: str) -> Options:
+    """The usual λ down to the layer `deepest` of layers.STYLE, and none below it."""
+    count = layers.STYLE.index(deepest) + 1
+    lambdas = (*Options.lambdas[:count], *(0,) * (len(layers.STYLE) - count))
+    return replace(_FROM_NOISE, alpha=0, content_layer=layers.NAMES[0], lambdas=lambdas)
+
+
+def rebuild(
+    content: Pixels, style: Pixels, plans: list[Options], report: Callable[[float, list[Result]], None]
+) -> list[Result]:
+    """Run plans with equal stages side by side. One without content takes the shape of the style."""
+    from cnnviz.style.transfer import Transfer, run_together
+
+    return run_together([Transfer(content if plan.alpha else style, style, plan) for plan in plans], report)

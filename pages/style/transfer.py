@@ -1,0 +1,23 @@
+from cnnviz.errors import UserError
+from cnnviz.style import snippets
+from cnnviz.ui import layout, lesson, show
+from cnnviz.ui.style import controls, studio, transfer
+
+content, style = controls.content_and_style()
+stage, panel = layout.stage_and_panel()
+refusal = stage.container()
+with panel:
+    try:
+        options = controls.transfer_options()
+    except UserError as error:  # the picture so far stays on the page
+        options = None
+        with refusal:
+            show.error(str(error))
+
+with stage:
+    studio.toolbar(content, style, options)
+    transfer.watch()
+    transfer.downloads()
+
+shown = studio.shown()
+lesson.notes(snippets.for_transfer(shown.content.name, shown.style.name, shown.result.options))
