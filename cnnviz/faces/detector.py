@@ -84,9 +84,9 @@ def _search(pixels: Pixels, sides: Sequence[int]) -> Iterator[list[Face]]:
     height, width = pixels.shape[:2]
 
     def prominence(face: Face) -> float:
-        """Large and central."""
+        """Large and central. Height counts for less, since photos often have the face near the top."""
         off_centre = (face.box[:2] + face.box[2:]) / 2 / (width, height) - 0.5
-        return float((face.box[2] - face.box[0]) * np.exp(-6 * off_centre @ off_centre))
+        return float((face.box[2] - face.box[0]) * np.exp(-(off_centre**2) @ (6, 3)))
 
     faces: list[Face] = []
     for side in sides:

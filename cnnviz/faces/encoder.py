@@ -59,4 +59,33 @@ def float_model() -> "onnx.ModelProto":
 
 @cache
 def _session() -> "onnxruntime.InferenceSession":
-    return onnx_files.session(float_model())
+    model = float_model()
+    _expand_prelus(model.graph)
+    return onnx_files.session(model)
+
+
+def _expand_prelus(graph: "onnx.GraphProto") -> None:
+    """Write each PReLU(x) as a·x + (1 − a)·ReLU(x), with the products as 1×1 convolutions on each channel.
+
+    onnxruntime's own PReLU takes longer than all the convolutions together; these steps are vectorised.
+    """
+    from onnx import numpy_helper
+    from onnx.helper import make_node
+
+    stored = {tensor.name: tensor for tensor in graph.initializer}
+    nodes = []
+    for node in graph.node:
+        if node.op_type != "PRelu":
+            nodes.append(node)
+            continue
+        (x, slope), (y,) = node.input, node.output
+        a = numpy_helper.to_array(stored[slope]).reshape(-1, 1, 1, 1)
+        graph.initializer.extend([numpy_helper.from_array(a, f"{y}.a"), numpy_helper.from_array(1 - a, f"{y}.1-a")])
+        nodes += [
+            make_node("Relu", [x], [f"{y}.relu"]),
+            make_node("Conv", [x, f"{y}.a"], [f"{y}.line"], group=len(a)),
+            make_node("Conv", [f"{y}.relu", f"{y}.1-a"], [f"{y}.bend"], group=len(a)),
+            make_node("Add", [f"{y}.line", f"{y}.bend"], [y]),
+        ]
+    del graph.node[:]
+    graph.node.extend(nodes)

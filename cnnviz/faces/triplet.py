@@ -13,7 +13,7 @@ STEP_SIZE = 0.01
 
 def loss(to_positive: float, to_negative: float, margin: float) -> float:
     """max(d(A, P) − d(A, N) + α, 0)."""
-    return max(to_positive - to_negative + margin, 0.0)
+    return max(0.0, round(to_positive - to_negative + margin, 12))  # 0.5 − 0.7 + 0.2 is not quite 0 in binary
 
 
 @dataclass(frozen=True, eq=False)

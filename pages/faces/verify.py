@@ -8,9 +8,9 @@ from cnnviz.ui.faces import shared, siamese, supply, verify
 
 left, right = st.columns(2)
 with left:
-    first = picker.picture("face_obama_1", role="first", offered=shared.OFFERED)
+    first = picker.picture("face_obama_1", role="first", offered=shared.OFFERED, label=_("First picture"))
 with right:
-    second = picker.picture("face_obama_2", role="second", offered=shared.OFFERED)
+    second = picker.picture("face_obama_2", role="second", offered=shared.OFFERED, label=_("Second picture"))
 files = [first.name, second.name]
 stage, panel = layout.stage_and_panel()
 

@@ -122,7 +122,7 @@ def _people(people: Gallery) -> dict[str, Any]:
         ],
         "highest": shared.HIGHEST_THRESHOLD,
         "text": {
-            "distances": _("Distance d to each enrolled person"),
+            "distances": _("Distance d to each person (τ is dashed)"),
             "nobody": _("Nobody is enrolled. Choose a face, type a name and press Enrol."),
             "remove": _("Remove {name}"),
             "map": _("Who is near whom"),

@@ -95,15 +95,15 @@ def judgement(verdict: Verdict) -> None:
         "histograms": [np.histogram(pairs, edges)[0].tolist() for pairs in (measured.same, measured.different)],
         "text": {
             "verdict": _("Same person") if verdict.same else _("Different people"),
-            "meaning": _("Of the measured pairs, {same} of one person and {different} of two are nearer.").format(
+            "meaning": _("{same} of same-person pairs are nearer, and {different} of the others.").format(
                 same=f"{(measured.same < verdict.distance).mean():.0%}",
                 different=f"{(measured.different < verdict.distance).mean():.0%}",
             ),
             "kinds": [
-                _("One person: {count} of {total} falsely rejected").format(
+                _("Same person: {count} of {total} falsely rejected").format(
                     count=errors.false_rejects, total=len(measured.same)
                 ),
-                _("Two people: {count} of {total} falsely accepted").format(
+                _("Different people: {count} of {total} falsely accepted").format(
                     count=errors.false_accepts, total=len(measured.different)
                 ),
             ],

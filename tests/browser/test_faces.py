@@ -1,0 +1,169 @@
+import json
+import re
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from cnnviz import faces, images, samples, weights
+from tests.browser import harness
+from tests.faces.reference import mock_hub, without_models
+
+ODD_NAME = "<b>李</b> **ليلى** $x$ :smile: =1"
+
+
+@pytest.fixture
+def models(testdata):
+    return testdata / "models"
+
+
+def choose(page, role, sample):
+    page.locator(f".st-key-picker-{role} button[data-id={sample}]").click()
+    harness.settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).last.click()
+    harness.settle(page)
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+
+
+def point_in(locator, across=0.5):
+    box = locator.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + box["height"] / 2
+
+
+def test_verify_opens_on_a_verdict_and_the_threshold_trades_errors(models, app_url, page):
+    expected = faces.verify(*(images.load(samples.path(name)) for name in ("face_obama_1", "face_obama_2")))
+    harness.visit(page, f"{app_url}/faces-verify")
+    expect(page.locator(".reason")).to_have_text(f"d = {expected.distance:.3f} < τ = 1.274")
+    expect(page.locator(".verdict")).to_be_in_viewport()
+    expect(page.locator(".stage img")).to_have_count(10)
+    expect(page.locator(".crop .dot")).to_have_count(10)
+    expect(page.get_by_text("by 10-fold cross-validation")).to_be_visible()
+
+    drag(page, point_in(page.locator(".plot")), point_in(page.locator(".plot"), 0.01))
+    expect(page.locator(".verdict")).to_have_text("Different people")
+    expect(page.get_by_text("150 of 150 falsely rejected")).to_be_visible()
+    expect(page).to_have_url(re.compile(r"tau=0\.0"))
+    page.get_by_text("Layer by layer").click()
+    expect(page.get_by_text("Layer 1 gives 112×112×32")).to_be_visible()
+
+
+def test_verify_offers_each_face_and_names_a_picture_without_one(models, app_url, page):
+    harness.visit(page, f"{app_url}/faces-verify?first=photo_musicians&second=photo_musicians")
+    expect(page.locator(".reason")).to_contain_text("d = 0.000")
+    page.locator(".photo").last.get_by_role("button", name="Face 2").press("Enter")
+    expect(page).to_have_url(re.compile("face2=2"))
+    expect(page.locator(".reason")).not_to_contain_text("d = 0.000")
+    page.get_by_role("group", name="Face in the first picture").get_by_role("button", name="Face 2").click()
+    expect(page.locator(".reason")).to_contain_text("d = 0.000")
+
+    harness.upload(page, samples.path("photo_coffee"), role="second")
+    expect(page.get_by_text("No face was found in the second picture")).to_be_visible()
+    expect(page.locator(".verdict")).to_have_count(0)
+
+
+def test_enrol_save_forget_and_restore_for_one_visitor_alone(models, app_url, new_visitor):
+    page, other = new_visitor(), new_visitor()
+    harness.visit(page, f"{app_url}/faces-recognise")
+    expect(page.locator(".face bdi")).to_have_text(["Barack Obama"])
+    harness.upload(page, samples.path("photo_musicians"), role="group")
+    expect(page.locator(".face bdi").first).to_have_text("unknown")
+    page.get_by_label("Name for the chosen face").fill(ODD_NAME)
+    press(page, "Enrol")
+    expect(page.locator(".face bdi").first).to_have_text(ODD_NAME)
+    expect(page.locator(".winner output")).to_have_text("0.00")
+    expect(page.locator(".map .enrolled")).to_have_count(4)
+
+    harness.visit(other, f"{app_url}/faces-recognise")
+    expect(other.locator(".person")).to_have_count(3)
+
+    press(page, "Remove Grace Hopper")
+    with page.expect_download() as download:
+        press(page, "Save")
+    saved = download.value.path()
+    assert [one["name"] for one in json.loads(saved.read_bytes())["people"]] == [
+        "Barack Obama",
+        "Eileen Collins",
+        ODD_NAME,
+    ]
+
+    press(page, "Forget faces and names")
+    expect(page.get_by_text("Nobody is enrolled")).to_be_visible()
+    expect(page.get_by_role("img", name="photo_musicians.jpg")).to_have_count(0)
+    harness.upload(page, samples.path("photo_cat"), role="gallery")
+    expect(page.get_by_text("This is not a saved gallery")).to_be_visible()
+    harness.upload(page, saved, role="gallery")
+    choose(page, "group", "photo_musicians")
+    expect(page.locator(".face bdi").first).to_have_text(ODD_NAME)
+
+
+def test_the_camera_names_a_face_and_a_frame_can_be_enrolled(models, app_url, playwright, new_visitor, tmp_path):
+    frame = cv2.resize(cv2.imread(str(samples.path("face_obama_2")))[130:530], (640, 480))
+    (video := tmp_path / "camera.mjpeg").write_bytes(cv2.imencode(".jpg", frame)[1].tobytes() * 3)
+    flags = ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
+    with harness.launch(playwright, *flags, f"--use-file-for-fake-video-capture={video}") as chromium:
+        page = new_visitor(chromium)
+        harness.visit(page, f"{app_url}/faces-recognise?source=live")
+        page.get_by_role("button", name="Start camera").click()
+        expect(page.locator(".winner bdi")).to_have_text("Barack Obama")
+        page.get_by_role("button", name="Enrol from this frame").click()
+        expect(page.locator(".photo img")).to_have_attribute("alt", "frame.jpg")
+        expect(page.get_by_label("Name for the chosen face")).to_be_enabled()
+
+
+def test_with_a_blocked_hub_the_mechanism_shows_and_the_files_can_be_uploaded(models, page, tmp_path):
+    with mock_hub() as hub, harness.serve(env=without_models(tmp_path, hub)) as url:
+        for path in ("faces-recognise", "faces-verify"):
+            harness.visit(page, f"{url}/{path}")
+            expect(page.get_by_text("Built-in backbone, not trained on faces")).to_be_visible()
+            expect(page.locator(".verdict, .person")).to_have_count(0)
+        for key in faces.MODELS:
+            expect(page.locator(f'a[href="{weights.FILES[key].url}"]')).to_be_visible()
+        press(page, "Download")
+        expect(page.get_by_text("this network may block the model hub")).to_be_visible()
+
+        harness.upload(page, models / "face_detection_yunet_2023mar_int8bq.onnx", role="face-models")
+        expect(page.get_by_text("checksum differs")).to_be_visible()
+        harness.upload(page, models / weights.FILES["yunet"].filename, role="face-models")
+        expect(page.get_by_text("already here")).to_be_visible()
+        harness.upload(page, models / weights.FILES["sface"].filename, role="face-models")
+        expect(page.locator(".verdict")).to_have_text("Same person")
+
+
+def test_one_button_downloads_both_models(models, page, tmp_path):
+    with mock_hub(models) as hub, harness.serve(env=without_models(tmp_path, hub)) as url:
+        harness.visit(page, f"{url}/faces-verify")
+        page.get_by_role("button", name="Download (").click()
+        expect(page.locator(".verdict")).to_have_text("Same person")
+
+
+def test_a_triplet_by_mouse_keyboard_and_gradient(app_url, page):
+    harness.visit(page, f"{app_url}/faces-triplets")
+    loss, negative = page.locator(".loss"), page.get_by_role("button", name="Negative")
+    expect(loss).to_have_text("Loss = 0.19")
+    negative.press("ArrowRight")
+    expect(loss).to_have_text(f"Loss = {0.5 - 0.76**2 + 0.2:.2f}")
+    drag(page, point_in(negative), point_in(page.locator(".plane"), 0.95))
+    expect(page.get_by_text("N is beyond the margin")).to_be_visible()
+    press(page, "Back to the course's numbers")
+    expect(loss).to_have_text("Loss = 0.19")
+    press(page, "Take a gradient step")
+    expect(loss).to_have_text("Loss = 0.08")
+
+
+def test_training_leads_to_one_shot_recognition(app_url, page):
+    harness.visit(page, f"{app_url}/faces-triplets?part=train&objective=chi2")
+    expect(page.locator(".counter")).to_have_text("Step 300", timeout=3 * harness.PATIENCE_MS)
+    percent = page.get_by_text("never seen:").inner_text().rpartition(" ")[2]
+    page.get_by_text("3 · One-shot recognition").click()
+    expect(page.get_by_text(f"{percent} right with this network")).to_be_visible()
+    expect(page.locator(".pictures .digit")).to_have_count(72)
+    expect(page.locator(".score")).to_contain_text(f"{72 - page.locator('.wrong').count()} of 72")
