@@ -52,9 +52,10 @@ def inception(bottleneck: int) -> Network:
 
 
 def with_side_output(network: Network) -> Table:
-    """The module's output feeds the next module, and also a small classifier."""
+    """The module's output goes on to the next pool, and also to a small classifier."""
     walk = Walk(network.input)
     last = walk.add("INC1", network.layers[0], 0)
+    walk.add("main path", Pool(f=(3,), p="same"), last)
     for name, layer in SIDE_OUTPUT.items():
         last = walk.add(name, layer, last)
     return walk.table()

@@ -1,6 +1,5 @@
 """Where each volume goes in the drawing: a column for each step, and a lane for each parallel branch."""
 
-import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -29,7 +28,7 @@ def volumes(table: Table) -> tuple[list[Volume], list[int | None]]:
     taken: dict[int, set[int]] = defaultdict(set)
     outputs = [row.output for row in table.rows if row.output]
     longest = max((max(shape[:-1]) for shape in outputs if len(shape) > 1), default=1)
-    deepest = max(shape[-1] for shape in outputs)
+    deepest = {rank: max(shape[-1] for shape in outputs if len(shape) == rank) for rank in set(map(len, outputs))}
     for index, row in enumerate(table.rows):
         sources = tuple(dict.fromkeys(owner for source in row.sources if (owner := owners[source]) is not None))
         if not (row.output or row.problem) or (index and not sources):
@@ -52,11 +51,11 @@ def _keeps_shape(row: Row) -> bool:
     return not row.problem and (row.kind in _KEEP_THE_SHAPE or arithmetic)
 
 
-def _sides(row: Row, longest: int, deepest: int) -> tuple[float, float, float]:
-    """Not to scale, or the last volumes would vanish: sides go by their square root, and channels by a lower power."""
+def _sides(row: Row, longest: int, deepest: dict[int, int]) -> tuple[float, float, float]:
+    """Not to scale, or the last volumes would vanish: each length goes by its size to the power 0.4."""
     *sides, channels = row.output or row.arriving or (1,)
-    depth = round((channels / max(deepest, channels, 1)) ** 0.4, 2)
+    depth = round((channels / max(deepest.get(len(sides) + 1, 1), channels, 1)) ** 0.4, 2)
     if not sides:
         return depth, 0, 0
-    lengths = [round(max(0.08, math.sqrt(min(1, side / longest))), 2) for side in sides[-2:]]
+    lengths = [round(max(0.08, min(1, side / max(longest, 1)) ** 0.4), 2) for side in sides[-2:]]
     return lengths[0], lengths[-1] if len(sides) > 1 else 0.08, depth

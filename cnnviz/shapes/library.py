@@ -44,7 +44,7 @@ def find(typed: str) -> str:
     if name not in known:
         import timm
 
-        if "." in name and name in timm.list_pretrained():
+        if name in timm.list_pretrained() if "." in name else timm.is_model(name):
             return name
         known += timm.list_models()
     if matches := [name] if name in known else [other for other in known if bare(other) == bare(name)]:
@@ -58,8 +58,11 @@ def table(named: Named) -> Table:
     from cnnviz.shapes import tracing
 
     recipe = _recipe(find(named.name))
-    with tracing.Weightless():
-        model: Any = recipe.build().eval()
+    try:
+        with tracing.Weightless():
+            model: Any = recipe.build().eval()
+    except Exception as error:  # constructors raise what they like
+        raise UserError(_("This architecture cannot be built without its weights. Export it as ONNX.")) from error
     own = (model.image_size, model.image_size, 3) if recipe.family == "vision_transformer" else recipe.input
     shape = named.input or own
     if len(shape) != len(own):

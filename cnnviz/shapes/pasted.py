@@ -23,6 +23,7 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
 }
 _TYPOGRAPHY = str.maketrans("‘’“”\u00a0\u202f", "''\"\"  ", "\ufeff\u200b")
 _PRINTED_NAME = re.compile(r"\(\w+\): ")
+_UNQUOTED = ("same", "valid", "reflect", "replicate", "circular")  # as printouts give them
 _USUAL_SIDES = (224, 32, 28, 227, 64, 128, 256, 96, 48, 299, 512)
 
 
@@ -33,6 +34,8 @@ def parse(text: str, shape: Shape | None = None) -> Network:
         chain = reader.read(ast.parse(_as_source(text)))
     except SyntaxError as error:
         raise UserError(_("Line {line}: {reason}").format(line=error.lineno or 1, reason=f"{error.msg}.")) from error
+    except UnicodeError as error:
+        raise UserError(_("This text holds characters that Python source cannot.")) from error
     except (RecursionError, MemoryError) as error:
         raise UserError(_("This text is nested too deeply.")) from error
     shape = shape or reader.example or _guess_input(chain, reader.directions)
@@ -78,8 +81,8 @@ class _Reader:
         self._names: dict[str, Any] = {}
 
     def read(self, module: ast.Module) -> tuple[Layer, ...]:
-        chain: list[Layer] = []
-        loose: list[Layer] = []  # layers pasted without their Sequential
+        assigned: list[list[Layer]] = []
+        loose: list[Layer] = []  # an unnamed Sequential, or layers pasted without one
         for statement in module.body:
             if isinstance(statement, ast.Import | ast.ImportFrom) or self._is_aside(statement):
                 continue
@@ -89,23 +92,18 @@ class _Reader:
             value = self._value(statement.value)
             if isinstance(statement, ast.Assign):
                 self._names |= {ast.unparse(target): value for target in statement.targets}
-            if isinstance(value, list) and isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Name):
-                chain, loose = value, []
-            elif isinstance(value, list) and isinstance(statement, ast.Expr):
-                loose += value
+                assigned += [value] if isinstance(value, list) else []
             elif isinstance(value, list):
-                if {id(layer) for layer in chain} - {id(layer) for layer in value} and len(chain) > 1 < len(value):
-                    loose += chain  # self.features, then self.classifier; a later Sequential may yet join them
-                chain = value
-        inside = {id(layer) for layer in chain}
-        if chain and any(id(layer) not in inside for layer in loose):
-            raise UserError(_("There are several networks here. Join them in one nn.Sequential(...), in order."))
-        if not (chain or loose):
+                loose = self._sequence(statement.value, [loose, value])
+        chain = loose or (assigned[-1] if assigned else [])
+        if not chain:
             raise UserError(_("There are no layers here. Paste nn.Sequential(...) or its printout."))
-        return _with_sharing(chain or loose)
+        if {id(layer) for part in assigned for layer in part} - set(map(id, chain)):
+            raise UserError(_("There are several networks here. Join them in one nn.Sequential(...), in order."))
+        return _with_sharing(chain)
 
     def _is_aside(self, statement: ast.stmt) -> bool:
-        """A print, or an example input, whose shape is noted."""
+        """A print, a use of the model, the choice of a device, or an example input, whose shape is noted."""
         call = getattr(statement, "value", None)
         name = ast.unparse(call.func) if isinstance(call, ast.Call) else ""
         if isinstance(call, ast.Call) and name in ("torch.zeros", "torch.ones", "torch.rand", "torch.randn"):
@@ -113,7 +111,9 @@ class _Reader:
             shape = given[0] if len(given) == 1 and isinstance(given[0], tuple) else tuple(given)
             self.example = sizes.checked_input((*shape[2:], *shape[1:2]))
             return True
-        return name in ("print", "summary", "torchinfo.summary")
+        if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "device":
+            return True
+        return name in ("print", "summary", "torchinfo.summary", "torch.manual_seed", *self._names)
 
     def _value(self, node: ast.expr) -> Any:
         match node:
@@ -121,7 +121,7 @@ class _Reader:
                 return value
             case ast.Name() | ast.Attribute() if ast.unparse(node) in self._names:
                 return self._names[ast.unparse(node)]
-            case ast.Name(id="none" | "zeros" | "same" | "valid" | "tanh" as word):  # printouts leave out the quotes
+            case ast.Name(id=word) if word in _UNQUOTED:
                 return word
             case ast.Name(id=name):
                 raise _refusal(node, _("“{name}” has no value here. Put the number in.").format(name=name[:40]))

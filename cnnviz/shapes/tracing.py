@@ -55,6 +55,10 @@ class Weightless(TorchFunctionMode):
             return torch.empty(*args, **kwargs | {"device": _META})
         if name in _INITIALISERS and (tensor := args[0] if args else kwargs["tensor"]).is_meta:
             return tensor
+        if (
+            len(args) > 1 and name != "size"
+        ):  # some constructors try a picture on their layers, to learn their own channels
+            args, kwargs = _on_one_device(args, kwargs)
         return func(*args, **kwargs)
 
 
@@ -64,15 +68,14 @@ def trace(model: nn.Module, shape: Shape, forward: Callable[[Tensor], object] | 
     tracer = _Tracer(Recorder(shape), weights)
     with ExitStack() as cleanup, torch.no_grad():
         for name, module in model.named_modules():
-            cleanup.callback(module.register_forward_pre_hook(partial(tracer.enter, name)).remove)
-            cleanup.callback(module.register_forward_hook(tracer.leave).remove)
+            cleanup.callback(tracer.follow(name, module))
         try:
             x = tracer.tensor(tracer.recorder.input)
             with tracer:
                 (forward or model)(x)
         except Exception as error:  # a model's own checks raise what they like
-            reason = str(error) if isinstance(error, UserError) else _("PyTorch says: {reason}")
-            reason = reason.format(reason=str(error).partition("\n")[0][:200].rstrip(".") + ".")
+            said = str(error).partition("\n")[0][:200].rstrip(".")
+            reason = error if isinstance(error, UserError) else _("PyTorch says: {reason}.").format(reason=said)
             tracer.recorder.fail(tracer.name("forward"), f"{reason} {advice}".strip())
             return tracer.recorder.table()
     return tracer.recorder.table(tuple(weights.items()))
@@ -86,6 +89,12 @@ def _tensors(things: Sequence[Any]) -> Iterator[Tensor]:
             yield from _tensors(thing)
 
 
+def _on_one_device(args: Any, kwargs: dict) -> tuple[Any, dict]:
+    if len({tensor.is_meta for tensor in _tensors([*args, *kwargs.values()])}) < 2:
+        return args, kwargs
+    return _on_meta(args), {key: _on_meta(item) for key, item in kwargs.items()}
+
+
 def _on_meta(thing: Any) -> Any:
     if type(thing) in (list, tuple):
         return type(thing)(map(_on_meta, thing))
@@ -93,7 +102,7 @@ def _on_meta(thing: Any) -> Any:
 
 
 def _as_tuple(value: Any) -> Any:
-    return value if isinstance(value, str) else tuple(value) if isinstance(value, Sequence) else (value,)
+    return value if isinstance(value, str) else tuple(value) if isinstance(value, tuple | list) else (value,)
 
 
 class _Tracer(TorchFunctionMode):
@@ -103,11 +112,18 @@ class _Tracer(TorchFunctionMode):
         self._values: dict[int, tuple[Tensor, Value]] = {}  # holding the tensor keeps its id its own
         self._inside: list[tuple[str, bool]] = [("", False)]
 
-    def enter(self, name: str, module: nn.Module, _inputs: object) -> None:
-        self._inside.append((name, next(module.children(), None) is None))
+    def follow(self, name: str, module: nn.Module) -> Callable[[], object]:
+        """Note when the module is running, until the result is called. This is quicker than a pair of hooks."""
+        forward, place = module.forward, (name, not module._modules)
 
-    def leave(self, *_details: object) -> None:
-        self._inside.pop()
+        def followed(*args: Any, **kwargs: Any) -> Any:
+            self._inside.append(place)
+            result = forward(*args, **kwargs)
+            self._inside.pop()  # not after an error, whose row takes the name
+            return result
+
+        vars(module)["forward"] = followed
+        return partial(vars(module).pop, "forward")
 
     def name(self, operation: str) -> str:
         module, is_leaf = self._inside[-1]
@@ -137,8 +153,7 @@ class _Tracer(TorchFunctionMode):
             return func(*args, **kwargs)
         if value := self._by_arithmetic(operation, operands, args, kwargs):
             return self.tensor(value)
-        if any(tensor.is_meta for tensor in _tensors([*args, *kwargs.values()])):
-            args, kwargs = _on_meta(args), {key: _on_meta(item) for key, item in kwargs.items()}
+        args, kwargs = _on_one_device(args, kwargs)
         result = func(*args, **kwargs)
         outputs = list(_tensors([args[0] if operation == "setitem" else result]))
         for tensor in outputs if operation in _SLICES else outputs[:1]:
@@ -148,7 +163,7 @@ class _Tracer(TorchFunctionMode):
 
     def _by_arithmetic(self, operation: str, operands: list[Value], args: Any, kwargs: dict) -> Value | None:
         record, name, x = self.recorder, self.name(operation), operands[0]
-        if x.row is None and operation != "linear":
+        if x.row is None and not operation.startswith(("linear", "conv")):
             return None
         if sliding := _SLIDING.fullmatch(operation):
             return self._sliding(name, sliding[1], int(sliding[2]), operands, args, kwargs)
@@ -161,7 +176,8 @@ class _Tracer(TorchFunctionMode):
         if operation.startswith("dropout"):
             return record.combine(name, "dropout", operands, x.shape)
         if operation in ("add", "mul"):
-            return self._pointwise(operation, operands, np.broadcast_shapes(*(value.shape for value in operands)))
+            shapes = {value.shape for value in operands}
+            return self._pointwise(operation, operands, np.broadcast_shapes(*shapes) if len(shapes) > 1 else x.shape)
         return None
 
     def _pointwise(self, operation: str, operands: list[Value], shape: Shape) -> Value:
@@ -177,14 +193,18 @@ class _Tracer(TorchFunctionMode):
         if family.startswith("adaptive"):
             wanted = sizes.spread(_as_tuple(given["output_size"]), directions)
             return self.recorder.pool_to(name, x, tuple(m or n for m, n in zip(wanted, sides, strict=True)), mode)
-        p, d, extra = (_as_tuple(given.get(*pair)) for pair in (("padding", 0), ("dilation", 1), ("output_padding", 0)))
-        if family.endswith("pool"):
-            f = _as_tuple(given["kernel_size"])
-            pool = layers.Pool(mode, f, _as_tuple(given.get("stride") or f), p, bool(given.get("ceil_mode")), d)
-            return self.recorder.window(name, x, windows.of(pool, sides), mode)
-        f, s = operands[1].shape[2:], _as_tuple(given.get("stride", 1))
-        conv = layers.Conv(1, f, s, p, d=d, transposed=family != "conv", output_padding=extra)
-        return self.recorder.window(name, x, windows.of(conv, sides), "", operands[1:], given.get("groups", 1))
+        is_pool = family.endswith("pool")
+        f = _as_tuple(given["kernel_size"]) if is_pool else operands[1].shape[2:]
+        slides = windows.over(
+            sides,
+            f,
+            _as_tuple(given.get("stride") or (f if is_pool else 1)),
+            _as_tuple(given.get("padding", 0)),
+            _as_tuple(given.get("dilation", 1)),
+            ceil=bool(given.get("ceil_mode")),
+            extras=_as_tuple(given.get("output_padding", 0)) if family == "conv_transpose" else None,
+        )
+        return self.recorder.window(name, x, slides, mode if is_pool else "", operands[1:], given.get("groups", 1))
 
     def _by_result(self, operation: str, operands: list[Value], shape: Shape, args: Any, kwargs: dict) -> Value:
         record, name, x = self.recorder, self.name(operation), operands[0]
@@ -218,6 +238,9 @@ class _Tracer(TorchFunctionMode):
         if operation in ("layer_norm", "rms_norm", "group_norm", "instance_norm"):
             first = 2 if operation in ("group_norm", "instance_norm") else rank - len(_as_tuple(args[1]))
             return record.combine(name, "norm", [x.mixed(range(first, rank)), *operands[1:]], shape)
+        if operation in ("lstm", "gru"):  # each matrix once for each step
+            matrices = sum(math.prod(value.shape) for value in operands if value.weights and len(value.shape) == 2)
+            return record.other(name, operands, shape, operation, math.prod(x.shape[:-1]) * matrices)
         if operation == "interpolate":
             return record.resize(name, x, shape)
         if operation == "scaled_dot_product_attention":

@@ -50,19 +50,25 @@ class Window(Axis):
 
 
 def of(layer: Conv | Pool, sides: Shape) -> tuple[Window, ...]:
-    directions = len(sides)
-    f, s, d = (spread(setting, directions) for setting in (layer.f, layer.s, layer.d))
-    p = spread(layer.p if isinstance(layer.p, tuple) else (0,), directions)
-    transposed = isinstance(layer, Conv) and layer.transposed
-    extras = spread(layer.output_padding if isinstance(layer, Conv) and transposed else (0,), directions)
     ceil = isinstance(layer, Pool) and layer.ceil and layer.p != "same"
+    extras = layer.output_padding if isinstance(layer, Conv) and layer.transposed else None
+    return over(sides, layer.f, layer.s, layer.p, layer.d, ceil, extras)
+
+
+def over(
+    sides: Shape, f: Shape, s: Shape, padding: Shape | str, d: Shape, ceil: bool = False, extras: Shape | None = None
+) -> tuple[Window, ...]:
+    """A window for each side. With `extras`, its output padding, it is a transposed convolution's."""
+    directions, transposed = len(sides), extras is not None
+    p = padding if isinstance(padding, tuple) else (0,)
+    f, s, p, d, extras = (spread(setting, directions) for setting in (f, s, p, d, extras or (0,)))
 
     def window(i: int) -> Window:
         before, after, extra, span = p[i], p[i], extras[i], d[i] * (f[i] - 1) + 1
-        if layer.p == "same" and transposed:  # the output is n × s
+        if padding == "same" and transposed:  # the output is n × s
             before = after = max(0, (span - s[i] + 1) // 2)
             extra = s[i] - span + 2 * before
-        elif layer.p == "same":
+        elif padding == "same":
             before, after = (span - 1) // 2, span // 2
         return Window(sides[i], f[i], s[i], d[i], before, after, ceil, transposed, extra)
 

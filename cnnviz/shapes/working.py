@@ -27,12 +27,14 @@ def formulas(table: Table, row: Row) -> list[str]:
     return [line for line in lines if line]
 
 
-def parameters(row: Row) -> str:
+def parameters(row: Row, in_full: bool = False) -> str:
     if not row.weights:
         return ""
     symbols = "+".join(f"|{_SYMBOLS.get(symbol, symbol)}|" for symbol, _shape in row.weights)
-    total = sum(math.prod(shape) for _symbol, shape in row.weights)
-    return f"{symbols}={'+'.join(product(shape) for _symbol, shape in row.weights)}={number(total)}"
+    shapes = [shape for _symbol, shape in row.weights]
+    counts = [math.prod(shape) for shape in shapes]
+    steps = ["+".join(map(product, shapes)), *["+".join(map(number, counts))] * in_full, number(sum(counts))]
+    return "=".join([symbols, *dict.fromkeys(steps)])
 
 
 def cost(row: Row) -> str:

@@ -1,6 +1,5 @@
 import streamlit as st
 
-from cnnviz.i18n import _
 from cnnviz.shapes import sources
 from cnnviz.ui import layout, lesson, show, visitor
 from cnnviz.ui.shapes import bench as workbench
@@ -22,8 +21,7 @@ with editing:
     if network := choice.editable:
         editor.draw(bench, network)
     else:
-        st.caption(_("This network is read as it is built, so only its input can change."))
-        editor.undo_button(bench)
+        editor.draw_fixed(bench)
 
 code = visitor.remember("shapes code", choice, lambda: sources.pytorch(choice.source, choice.table.input))
 if bench.refusal:

@@ -122,6 +122,11 @@ class Bench:
     def compare(self, name: str) -> None:
         self.other = Choice.named(name) if name else None
 
+    def add(self, layer: Layer) -> None:
+        """After the selected layer."""
+        place = 0 if self.place is None else self.place + 1
+        self.splice(place, place, (layer,), place)
+
     def splice(self, start: int, stop: int, new: tuple[Layer, ...], select: int) -> None:
         """Put `new` in place of some layers, and select the layer at that place."""
         if network := self.choice.editable:

@@ -32,7 +32,7 @@ def dense_or_convolution(stage: DeltaGenerator) -> Network:
         browser.mount("shapes/connections", data, key="connections")
         _costs({_("Dense"): dense, _("Convolution"): convolution})
         show.formula(
-            _labelled(_("Dense"), working.parameters(dense.rows[-1])),
+            _labelled(_("Dense"), working.parameters(dense.rows[-1], in_full=True)),
             _labelled(_("Convolution"), working.parameters(convolution.rows[-1])),
         )
     return networks[0]
@@ -101,9 +101,9 @@ def residual(stage: DeltaGenerator) -> Network:
     if w_s is None:
         caption = _("The shapes match, so the shortcut is the identity.")
     elif shortcut == "learned":
-        caption = _("A 1×1 convolution, here at its random start.")
+        caption = _("Wₛ is a 1×1 convolution, here at its random start.")
     else:
-        caption = _("Fixed: it copies channels, and adds zeros or cuts the rest.")
+        caption = _("Wₛ is fixed: it copies channels, and adds zeros or cuts the rest.")
     matrix = comparisons.shortcut_matrix(inputs, outputs, learned=bool(w_s and w_s.weights))
     with stage:
         left, right = st.columns([3, 1])

@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from cnnviz.i18n import N_, _
-from cnnviz.shapes import layers, sizes
+from cnnviz.shapes import chains, layers, sizes
 from cnnviz.shapes.layers import Layer, Network
 from cnnviz.ui import show
-from cnnviz.ui.shapes.bench import Bench
+from cnnviz.ui.shapes.bench import Bench, Choice
 
 _LABELS = {
     "filters": N_("Filters"),
@@ -68,18 +68,28 @@ def draw(bench: Bench, network: Network) -> None:
             width="stretch",
             on_click=lambda: bench.later(_add, bench, kinds[st.session_state["shapes-add"]])(),
         )
-        undo_button(bench)
+        _undo(bench)
 
 
-def undo_button(bench: Bench) -> None:
+def draw_fixed(bench: Bench) -> None:
+    """For a network that was imported."""
+    copy = chains.editable(bench.choice.table)
+    if not copy:
+        st.caption(_("Only the input of this network can change: its layers are more than a plain chain."))
+    with st.container(horizontal=True, gap="xsmall"):
+        if copy:
+            st.button(_("Edit a copy"), on_click=bench.later(bench.open, Choice(copy), bench.row), width="stretch")
+        _undo(bench)
+
+
+def _undo(bench: Bench) -> None:
     st.button(_("Undo"), on_click=bench.later(bench.undo), disabled=not bench.earlier, icon=":material/undo:")
 
 
 def _add(bench: Bench, kind: str) -> None:
-    """After the selected layer."""
-    rows, place = bench.choice.table.rows, 0 if bench.place is None else bench.place + 1
-    arriving = next(row.output for row in reversed(rows) if row.output and (row.layer is None or row.layer < place))
-    bench.splice(place, place, (layers.fresh(kind, arriving),), place)
+    rows = bench.choice.table.rows
+    end = max(i for i, row in enumerate(rows) if row.layer == bench.place)
+    bench.add(layers.fresh(kind, next(row.output for row in rows[end::-1] if row.output)))
 
 
 def _heading(bench: Bench, network: Network, place: int) -> None:

@@ -85,28 +85,23 @@ def solver(bench: Bench) -> None:
         with right:
             wanted = settings.number(_("To size"), "to", 1, sizes.MAX_SIZE, 14)
         found = solve.settings_for(n, wanted)
-        lines = [f"f = {w.f}, p = {w.before}, s = {w.s}{_aside(w)}" for w in found[:_MOST_SOLUTIONS]]
-        st.caption(_("Transposed convolutions:") if wanted > n else _("Convolutions or pools:"))
-        can_add = bench.choice.editable is not None
-        for line, window in zip(lines, found, strict=False):
-            add = bench.later(_add_solution, bench, window)
-            st.button(line, on_click=add, disabled=not can_add, type="tertiary", icon=":material/add:")
-        if len(found) > len(lines):
-            st.caption(
-                _("And {count} more with larger filters or unused pixels.").format(count=len(found) - len(lines))
-            )
+        st.caption(_("Add a transposed convolution:") if wanted > n else _("Add a convolution:"))
+        for window in found[:_MOST_SOLUTIONS]:
+            add, fixed = bench.later(_add_solution, bench, window), bench.choice.editable is None
+            st.button(_solution(window), on_click=add, disabled=fixed, type="tertiary", icon=":material/add:")
+        if (more := len(found) - _MOST_SOLUTIONS) > 0:
+            st.caption(_("And {count} more, with larger filters or unused pixels.").format(count=more))
 
 
-def _aside(window: Window) -> str:
+def _solution(window: Window) -> str:
+    text = f"f = {window.f}, p = {window.before}, s = {window.s}"
     if window.extra:
-        return _(", output padding {count}").format(count=window.extra)
-    return _(" (leaves pixels unused)") if window.left_over or window.steps_over else ""
+        return _("{settings}, output padding {count}").format(settings=text, count=window.extra)
+    return _("{settings} (pixels unused)").format(settings=text) if window.left_over or window.steps_over else text
 
 
 def _add_solution(bench: Bench, w: Window) -> None:
-    place = 0 if bench.place is None else bench.place + 1
-    layer = Conv(f=(w.f,), s=(w.s,), p=(w.before,), transposed=w.transposed, output_padding=(w.extra,))
-    bench.splice(place, place, (layer,), place)
+    bench.add(Conv(f=(w.f,), s=(w.s,), p=(w.before,), transposed=w.transposed, output_padding=(w.extra,)))
 
 
 def downloads(choice: Choice, code: str) -> None:

@@ -80,7 +80,7 @@ def working_out(bench: Bench) -> None:
                     mend = bench.later(bench.splice, place, place + 1, fix, place)
                     st.button(_("Fix it") if fix else _("Delete it"), on_click=mend, type="primary")
         elif table.rows[-1].kind == "unused":
-            st.caption(_("Some weights take no part in this pass, such as side outputs. The last row counts them."))
+            st.caption(_("Some weights take no part in this pass, such as side outputs. See the last row."))
     show.formula(*working.formulas(table, row))
     if not row.problem and (remarks := wording.remarks(row)):
         st.caption(show.plain(f"{row.name}: {' '.join(remarks)}"))

@@ -1,7 +1,7 @@
 // One network's volumes, on their own.
 class View {
   constructor(root) {
-    this.volumes = new Volumes(130);
+    this.volumes = new Volumes(320);
     root.append(this.volumes.node);
   }
 

@@ -4,7 +4,7 @@ const [NAME, PARAMETERS, MULTIPLICATIONS, MEMORY] = [0, 4, 5, 7]; // columns; th
 class Sheet {
   constructor(pick) {
     this.pick = pick;
-    this.volumes = new Volumes(68, pick);
+    this.volumes = new Volumes(210, pick);
     this.summary = el("div", { class: "summary" });
     this.table = el("div", { class: "table", tabindex: 0 });
     this.charts = el("div", { class: "charts", tabindex: 0 });
@@ -27,6 +27,7 @@ class Sheet {
     const { rows, shares, marks, totals, title } = this.sheet;
     this.rows = rows.map((cells, row) => el("tr", { class: marks[row]?.[0], title: marks[row]?.[1], onclick: () => this.pick?.(row) },
       cells.map((cell, column) => {
+        if (column === NAME && cell.length > 18) return el("td", { class: "long", title: cell }, el("bdi", {}, cell));
         const share = shares[column - PARAMETERS]?.[row];
         return el("td", share ? { class: "bar", style: `--share:${100 * share}%;--colour:${CATEGORIES[column - PARAMETERS]}` } : {}, cell);
       })));

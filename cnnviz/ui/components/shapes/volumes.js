@@ -3,9 +3,9 @@ const [COLUMN, SLANT, LANE] = [100, 0.42, 62];
 const KIND_COLOURS = { conv: 0, pool: 1, global_pool: 1, dense: 2, flatten: 2, add: 3, concat: 3, multiply: 3, attention: 5 };
 
 class Volumes {
-  // `tallest` is the largest box's height where there is one lane.
-  constructor(tallest, onPick) {
-    Object.assign(this, { tallest, onPick, node: el("div", { class: "volumes", tabindex: 0, role: "img" }) });
+  // The lanes share `height`, as far as they can.
+  constructor(height, onPick) {
+    Object.assign(this, { height, onPick, node: el("div", { class: "volumes", tabindex: 0, role: "img" }) });
   }
 
   draw({ volumes, owners }, label) {
@@ -13,16 +13,18 @@ class Volumes {
       ({ row, sources, kind, shape, name, settings, column, lane, height, width, depth }));
     const lanes = 1 + Math.max(...items.map((item) => item.lane));
     const columns = 1 + Math.max(...items.map((item) => item.column));
-    const lane = Math.max(LANE, (this.tallest * (1 + SLANT) + 50) / lanes);
+    const lane = Math.max(LANE, this.height / Math.max(lanes, 1.4));
     this.roomy = lane > 90; // the settings get a line of their own
-    const side = (lane - (this.roomy ? 50 : 32)) / (1 + SLANT);
-    const pitch = Math.max(COLUMN, 1.35 * side, this.roomy ? 0 : 125);
+    this.gap = lanes > 1 ? lane / 10 : 0;
+    const side = (lane - this.gap - (this.roomy ? 50 : 32)) / (1 + SLANT);
+    const pitch = Math.max(COLUMN, 1.4 * side, columns < 6 ? 160 : 0);
     for (const item of items) this.place(item, side, pitch, lane);
     const [width, height] = [columns * pitch, lanes * lane];
     this.owners = owners;
     this.boxes = items.map((item) => this.box(item));
     const arrows = items.flatMap((item) => item.sources.map((source) => this.arrow(items[source], item, items, lane)));
-    const size = `max-width:${1.15 * width / 15}rem;min-width:${0.78 * width / 15}rem`;
+    const scale = lane === LANE ? 0.9 : 1; // a unit is a fifteenth of a rem; a short network shrinks a little to fit
+    const size = `max-width:${scale * width / 15}rem;min-width:${(columns <= 13 ? 0.74 : scale) * width / 15}rem`;
     this.node.ariaLabel = label;
     this.node.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, style: size }, arrows, this.boxes));
   }
@@ -30,10 +32,10 @@ class Volumes {
   place(item, side, pitch, lane) {
     item.x = (item.column + 0.5) * pitch;
     item.top = item.lane * lane;
-    item.y = item.top + lane / 2 + (this.roomy ? 7 : 0);
-    item.bottom = item.top + lane;
+    item.y = item.top + (lane - this.gap) / 2 + (this.roomy ? 7 : 0);
+    item.bottom = item.top + lane - this.gap;
     item.tall = Math.max(3, item.height * side * (item.width ? 1 : 1 + SLANT));
-    item.thick = item.width ? Math.max(3, item.depth * 0.4 * pitch) : 8;
+    item.thick = item.width ? Math.max(3, item.depth * Math.min(0.4 * pitch, 1.6 * side)) : 8;
     item.slant = item.width * side * SLANT;
     item.half = (item.thick + item.slant) / 2;
   }
@@ -59,7 +61,7 @@ class Volumes {
     const [start, end] = [from.x + from.half + 4, to.x - to.half - 4];
     const track = Math.max(from.lane, to.lane), level = from.lane > to.lane ? from.y : to.y;
     const blocked = items.some((item) => item.lane === track && item.column > from.column && item.column < to.column);
-    const y = blocked ? (track + 1) * lane + 2 : level;
+    const y = blocked ? (track + 1) * lane + 2 - this.gap / 2 : level;
     const turn = Math.min(44, (end - start) / 2), reach = from.y === y || to.y === y ? 2 * turn : turn;
     const bend = (x, fromY, toY, length) => `C${x + length / 2},${fromY} ${x + length / 2},${toY} ${x + length},${toY}`;
     const leave = from.y === y ? "" : bend(start, from.y, y, reach - 6);

@@ -1,0 +1,124 @@
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import PHONE, settle, upload, visit
+
+FIXTURES = Path(__file__).parents[1] / "shapes" / "fixtures"
+
+
+def summary(page):
+    return page.locator(".summary").first
+
+
+def row(page, name):
+    return page.locator("tbody tr").filter(has=page.get_by_role("cell", name=re.compile(f"^{name}\\b"))).first
+
+
+def type_in(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def test_edit_move_delete_undo_and_share(page, new_visitor, app_url):
+    visit(page, f"{app_url}/shapes-calculator")
+    expect(summary(page)).to_contain_text("61,706 parameters")
+    row(page, "CONV2").click()
+    expect(page.get_by_label("Filters", exact=True)).to_have_value("16")
+    type_in(page, "Filters", "20")
+    expect(row(page, "CONV2")).to_contain_text("10×10×20")
+    press(page, "Add a layer")
+    page.get_by_role("menuitem", name="Batch norm").click()
+    expect(row(page, "BN2")).to_contain_text("γ 20")
+    settle(page)
+    press(page, "Up")
+    expect(row(page, "BN1")).to_contain_text("γ 6")
+    press(page, "Delete")
+    expect(row(page, "BN1")).to_have_count(0)
+    press(page, "Undo")
+    expect(row(page, "BN1")).to_have_count(1)
+
+    student = new_visitor()
+    visit(student, page.url)
+    expect(summary(student)).to_have_text(summary(page).text_content())
+    expect(student.locator("tr[aria-current]")).to_contain_text("BN1")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Network (.json)").click()
+    assert '"filters": 20' in download.value.path().read_text()
+
+
+def test_a_bad_input_loses_nothing_and_a_broken_layer_can_be_fixed(page, app_url):
+    visit(page, f"{app_url}/shapes-calculator")
+    type_in(page, "Input", "**big**")
+    expect(page.get_by_role("alert")).to_contain_text("“**big**” is not a size")
+    expect(summary(page)).to_contain_text("61,706")
+    type_in(page, "Input", "12 × 12 × 1")
+    expect(page.get_by_role("alert")).to_contain_text("f = 4 would work")
+    expect(row(page, "CONV1")).to_contain_text("8×8×6")
+    press(page, "Fix it")
+    expect(row(page, "CONV2")).to_contain_text("1×1×16")
+
+
+def test_bring_your_own(page, app_url):
+    visit(page, f"{app_url}/shapes-calculator")
+    page.get_by_text("Bring your own").click()
+    page.get_by_label("PyTorch code or its printout").fill("nn.Sequential(nn.Conv2d(3, 10, 3))")
+    press(page, "Read")
+    expect(summary(page)).to_contain_text("280 parameters")
+    type_in(page, "A torchvision or timm name", "hf-hub:timm/resnet18")
+    expect(page.get_by_role("alert")).to_contain_text("not opened")
+    type_in(page, "A torchvision or timm name", "AlexNet")
+    expect(summary(page)).to_contain_text("alexnet 61,100,840")
+    assert "network=alexnet" in page.url
+    press(page, "Edit a copy")
+    expect(summary(page)).to_contain_text("Your network 61,100,840")
+    upload(page, FIXTURES / "version_1.json", "network")
+    expect(row(page, "input")).to_contain_text("96×80×4")
+
+
+def test_compare_charts_keyboard_and_solver(page, app_url):
+    visit(page, f"{app_url}/shapes-calculator?network=course-resnet34&compare=course-plain34")
+    expect(page.locator(".summary").nth(1)).to_contain_text("21,623,848")
+    assert page.locator(".arrow.skip").count() == 13  # the other three shortcuts pass through W_s
+    page.locator(".table").first.press("End")
+    expect(page.get_by_label("Units")).to_have_value("1000")
+    press(page, "Charts")
+    expect(page.locator(".charts").first).to_contain_text("FC18: 513,000")
+    assert "view=charts" in page.url
+
+    visit(page, f"{app_url}/shapes-calculator?row=0&from=32&to=16")
+    page.get_by_text("Which f, p and s?").click()
+    press(page, "f = 3, p = 1, s = 2")
+    expect(row(page, "CONV1")).to_contain_text("16×16×16")
+
+
+@pytest.mark.parametrize(
+    ("query", "counts"),
+    [
+        ("block=dense", ["456", "14,450,688"]),
+        ("block=one-by-one", ["6,176"]),
+        ("block=inception&side-output=1", ["120,422,400", "12,443,648"]),
+        ("block=residual&shortcut=zeros", ["229,760", "221,440"]),
+    ],
+)
+def test_blocks_on_a_phone(new_visitor, app_url, query, counts):
+    page = new_visitor(viewport=PHONE, has_touch=True)
+    visit(page, f"{app_url}/shapes-blocks?{query}")
+    for count in counts:
+        expect(page.locator(".count").get_by_text(count, exact=True)).to_be_visible()
+    expect(page.locator(".katex-error")).to_have_count(0)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_block_opens_in_the_calculator(page, app_url):
+    visit(page, f"{app_url}/shapes-blocks?block=one-by-one&kept=16")
+    page.get_by_role("link", name="Open it in the calculator").click()
+    expect(summary(page)).to_contain_text("3,088 parameters")
