@@ -2,6 +2,7 @@
 
 import io
 import os
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -33,6 +34,7 @@ _SRGB = ImageCms.createProfile("sRGB")
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 10**6  # Pillow's own limit is lower than ours
+warnings.simplefilter("error", Image.DecompressionBombWarning)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,11 +61,11 @@ def decode(source: Source, longer_side: int | None = None, megapixels: float = M
             return _to_upright_srgb(image, longer_side)
         except UserError:
             raise
-        except Image.DecompressionBombError as error:
+        except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
             raise _too_many_pixels(megapixels) from error
         except UnidentifiedImageError as error:
             raise UserError(
-                _("This file is not a readable picture. Use JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF.")
+                _("This is not a picture, or it is cut short. Use JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF.")
             ) from error
         except Exception as error:  # each of Pillow's decoders has its own errors for bad data
             raise UserError(_("This picture is cut short or damaged. Save or copy it again.")) from error

@@ -1,6 +1,7 @@
 """Read MP4, MOV and WebM files as upright frames, and write MP4 that browsers play."""
 
 import io
+import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -38,7 +39,7 @@ def frames(source: Path | bytes, longer_side: int) -> Generator[Frame, None, Non
     with _reading(source) as container:
         stream = container.streams.video[0]
         stream.thread_type = "AUTO"
-        length = (container.duration or 0) / av.time_base  # a browser's own recordings do not state one
+        length = _stated_seconds(container, stream)
         stretch = float(stream.sample_aspect_ratio or 1)
         start, seconds, size = None, -1.0, None
         _check_limits(length, stream.frames, stream.width * stream.height)
@@ -56,6 +57,12 @@ def frames(source: Path | bytes, longer_side: int) -> Generator[Frame, None, Non
             )
         if start is None:
             raise UserError(_("This video has no frames."))
+        if seconds + (frame.duration or 0) * stream.time_base + 1 < length:
+            raise UserError(
+                _("This video is cut short: it ends after {end:.0f} of {length:.0f} seconds.").format(
+                    end=seconds, length=length
+                )
+            )
 
 
 class Writer:
@@ -99,6 +106,16 @@ def _reading(source: Path | bytes) -> Iterator[Any]:
         raise UserError(_("This is not an MP4, MOV or WebM video, or it is cut short or damaged.")) from error
     except OSError as error:
         raise UserError(_("This file cannot be opened: {reason}.").format(reason=error.strerror)) from error
+
+
+def _stated_seconds(container: Any, stream: Any) -> float:
+    """The length of the picture track, or 0 where the file does not say, as in a browser's own recordings."""
+    if stream.duration:
+        return float(stream.duration * stream.time_base)
+    if ends_at := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", stream.metadata.get("DURATION", "")):  # WebM
+        start = float((stream.start_time or 0) * stream.time_base)
+        return 3600 * int(ends_at[1]) + 60 * int(ends_at[2]) + float(ends_at[3]) - start
+    return 0
 
 
 def _check_limits(seconds: float, count: int, pixels: int) -> None:

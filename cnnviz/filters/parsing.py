@@ -30,6 +30,8 @@ _FACTOR_AFTER = re.compile(rf"(?<=\])\s*([*/])\s*\[?({_NUMBER})\]?\Z")
 def parse_number(text: str) -> float:
     """One value: 2, −0.5, 0,5, 1e-3 or 1/9."""
     cleaned = _normalise(text).strip()
+    if not cleaned:
+        raise UserError(_("A cell is empty. Write 0 for no weight."))
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cleaned):
         raise UserError(_("“{text}” could mean thousands or decimals. Write it without a comma.").format(text=cleaned))
     cleaned = cleaned.replace(",", ".")

@@ -43,7 +43,7 @@ def trace(volume: np.ndarray, layer: Layer) -> Trace:
     if layer.weights is None:
         axes = Slide(stride=layer.pool_stride).axes(volume.shape, (layer.pool_size,) * 2)
         source = windows(_indices(volume), *axes).transpose(2, 0, 1, 3, 4)[:, :, :, None]
-        weight, target = np.array(OUTSIDE), _by_filter(targets)
+        weight, target = np.array(OUTSIDE, np.int32), _by_filter(targets)
     else:
         weight = _indices(layer.weights).transpose(3, 2, 0, 1)[:, None, None]
         down, across = (layer.slide.axis(volume.shape[i], layer.weights.shape[i]) for i in (0, 1))

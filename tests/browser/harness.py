@@ -53,7 +53,10 @@ def settle(page):
     page.evaluate("window.idleSince = performance.now()")
     page.wait_for_function(
         """() => {
-            if (!document.querySelector('[data-test-script-state="notRunning"]')) window.idleSince = performance.now();
+            const mounted = (node) => [...node.querySelectorAll("*")].some((inner) => inner.shadowRoot?.mounted);
+            const idle = document.querySelector('[data-test-script-state="notRunning"]')
+                && [...document.querySelectorAll("[class*=st-key-component-]")].every(mounted);
+            if (!idle) window.idleSince = performance.now();
             return performance.now() - window.idleSince > 350;
         }""",
         timeout=PATIENCE_MS,
@@ -70,3 +73,22 @@ def upload(page, file, role="picture"):
     page.locator(f".st-key-upload-{role} input[type=file]").set_input_files(file)
     page.wait_for_timeout(300)
     settle(page)
+
+
+def downloaded(page, label, index=0):
+    """The bytes that a download button gives."""
+    with page.expect_download() as download:
+        page.get_by_test_id("stDownloadButton").filter(has_text=label).nth(index).get_by_role("button").first.click()
+    return download.value.path().read_bytes()
+
+
+def open_from_menu(page, week, title):
+    page.get_by_test_id("stTopNavSection").filter(has_text=week, visible=True).click()
+    page.get_by_role("menuitem", name=title).click()
+    page.get_by_role("heading", name=title).wait_for()
+    settle(page)
+
+
+def view_of(locator, expression):
+    """Evaluate an expression on the `view` of the component that holds this element."""
+    return locator.evaluate(f"(node) => {{ const {{ view }} = node.getRootNode().mounted; return {expression}; }}")

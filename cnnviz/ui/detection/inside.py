@@ -93,9 +93,7 @@ def _cell(output: Output, place: Place) -> dict[str, Any]:
 def _texts(step: str, output: Output, walk: Walk) -> dict[str, str]:
     captions = {
         "grids": _("One pass fills three grids. Red cells are sure that an object is centred near them. Click a cell."),
-        "cell": _(
-            "Each cell predicts one box for each anchor. The dashed shape is the anchor; the network moves and stretches it."
-        ),
+        "cell": _("Each cell predicts one box for each anchor. The network moves and stretches the dashed anchor."),
         "all": _("Every cell and anchor gives a box, {total:,} in all. The surer ones are yellow."),
         "threshold": _(
             "Of those {total:,} boxes, {passed} reach the confidence. Neighbours still report the same object."

@@ -1,0 +1,113 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser.harness import downloaded, settle, upload, visit
+
+
+def numbers(cells):
+    return [float(text.split("\n")[-1].replace("−", "-")) for text in cells.all_inner_texts()]
+
+
+def edge_photo():
+    """Light on the left and dark on the right when upright, but stored on its side, as phones do."""
+    pixels = np.zeros((40, 60, 3), np.uint8)
+    pixels[:, :30] = 200
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.rot90(pixels)).save(file := io.BytesIO(), "PNG", exif=exif)
+    return {"name": "IMG_1.JPG", "mimeType": "image/jpeg", "buffer": file.getvalue()}
+
+
+def test_by_hand_opens_on_the_course_and_follows_the_pointer_and_edits(page, app_url):
+    visit(page, f"{app_url}/filters-by-hand")
+    outputs = page.locator(".output .cell")
+    assert numbers(outputs) == [-5, -4, 0, 8, -10, -2, 2, 3, 0, -2, -4, -7, -3, -2, -3, -16]
+    outputs.last.hover()
+    expect(page.locator(".working")).to_have_text("1 + 0 − 8 + 6 + 0 − 8 + 2 + 0 − 9 = −16")
+    assert numbers(page.locator(".products .cell")) == [1, 0, -8, 6, 0, -8, 2, 0, -9]
+    page.get_by_role("button", name="Step back").click()
+    expect(page.locator(".working b")).to_have_text("−3")
+
+    page.get_by_label("Input, row 1, column 1").fill("13")
+    page.get_by_label("Filter 1, row 2, column 2").fill("1/2")
+    page.keyboard.press("Enter")
+    expect(outputs.first).to_have_text("7.5")
+    settle(page)
+    visit(page, page.url)
+    expect(outputs.first).to_have_text("7.5")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".counter")).to_have_text("3 / 16")
+
+
+@pytest.mark.parametrize(
+    ("query", "grid", "expected"),
+    [
+        ("padding=1&stride=2", "output", [-5, -6, 6, -13, -2, 3, -7, -2, -16]),
+        ("example=pooling&operation=average", "output", [3.75, 1.25, 3.75, 2]),
+        ("example=dark-light&activation=abs&bias=5", "activated", [5, 25, 25, 5] * 4),
+        ("example=transposed&n=1", "output", [2, 4, 2, 4, 0, 2, 0, 4, 2]),
+    ],
+)
+def test_by_hand_from_a_link(page, app_url, query, grid, expected):
+    visit(page, f"{app_url}/filters-by-hand?{query}")
+    assert numbers(page.locator(f".{grid} .cell")) == expected
+
+
+def test_a_filter_larger_than_its_input_gets_a_message_and_the_controls_stay(page, app_url):
+    visit(page, f"{app_url}/filters-by-hand?n=2")
+    expect(page.get_by_text("larger than its input")).to_be_visible()
+    page.get_by_role("radio", name="Same").click()
+    expect(page.locator(".output .cell")).to_have_count(4)
+    page.get_by_role("combobox", name="Example").click()
+    page.get_by_role("option", name="Pooling").click()
+    settle(page)
+    assert numbers(page.locator(".output .cell")) == [9, 2, 6, 3]
+    assert page.url.endswith("?example=pooling")
+
+
+def test_an_uploaded_photo_is_filtered_and_magnified(page, app_url):
+    visit(page, f"{app_url}/filters-playground")
+    upload(page, edge_photo())
+    values = np.load(io.BytesIO(downloaded(page, "Values")))[..., 0]
+    assert values.tolist() == [[0] * 28 + [600, 600] + [0] * 28] * 38
+
+    output = page.locator(".output canvas")
+    box = output.bounding_box()
+    output.hover(position={"x": box["width"] * 28.5 / 58, "y": box["height"] / 2})
+    expect(page.locator(".magnifier b")).to_have_text("600")
+    assert numbers(page.locator(".magnifier .pixels .cell")) == [200, 200, 0] * 3
+    red, _green, blue = output.evaluate("(canvas) => [...canvas.getContext('2d').getImageData(28, 5, 1, 1).data]")[:3]
+    assert red > blue + 50
+
+    page.get_by_role("button", name="Paste a filter").click()
+    page.get_by_role("textbox", name="Rows of numbers").fill("np.array([[−1, 1]]) / 4")
+    page.get_by_role("button", name="Use this filter").click()
+    expect(page.locator(".editor input")).to_have_count(2)
+    page.get_by_role("textbox", name="Rows of numbers").fill("1 2\n3")
+    page.get_by_role("button", name="Use this filter").click()
+    expect(page.locator(".problem")).to_contain_text("row 2 has 1")
+    page.keyboard.press("Escape")
+    assert np.load(io.BytesIO(downloaded(page, "Values")))[0, 28:31, 0].tolist() == [0, -50, 0]
+
+
+def test_every_stage_of_every_filter_shows_its_shape(page, app_url):
+    visit(
+        page, f"{app_url}/filters-playground?colour=1&compare=blur,sobel&bias=-20&activation=relu&pooling=max&side=48"
+    )
+    expect(page.locator(".output .title span")).to_have_text(["34×46"] * 9 + ["17×23"] * 3)
+    page.locator(".output canvas").last.hover()
+    expect(page.locator(".magnifier .cell")).to_have_count(4)
+    assert max(numbers(page.locator(".magnifier .cell"))) == numbers(page.locator(".magnifier b"))[0]
+
+
+def test_scrubbing_to_the_end_shows_sobel(page, app_url):
+    visit(page, f"{app_url}/filters-learn-filter")
+    scrubber = page.get_by_role("slider", name="Step", exact=True)
+    scrubber.press("End")
+    assert numbers(page.locator(".weights .cell")) == [1, 0, -1, 2, 0, -2, 1, 0, -1]
+    scrubber.press("Home")
+    assert numbers(page.locator(".weights .cell"))[0] != 1

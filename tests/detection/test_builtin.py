@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+import torch
+
+from cnnviz import images, samples
+from cnnviz.detection import inside, models, network, snippets, views
+from cnnviz.detection.anchors import ANCHORS, STRIDES
+
+
+def photo(name):
+    return images.load(samples.path(f"photo_{name}"))
+
+
+@pytest.mark.parametrize(("name", "side"), [("cows", 416), ("dogs", 288)])
+def test_the_fast_path_equals_the_pytorch_module(name, side):
+    view = views.centred(photo(name), side)
+    boxes, scores = network.decode(network.load()(torch.tensor(view.canvas).permute(2, 0, 1)[None] / 255))
+    output = models.built_in().run(view)
+    assert output.numbers.tolist() == list(range(boxes.shape[1]))
+    np.testing.assert_allclose(output.boxes, boxes[0], atol=0.05)
+    np.testing.assert_allclose(output.vectors[:, :1] * output.vectors[:, 5:], scores[0], atol=1e-4)
+    np.testing.assert_allclose(output.presence, output.vectors[:, 0], atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "label"), [("giraffes", "giraffe"), ("cows", "cow"), ("kingfisher", "bird"), ("coffee", "cup")]
+)
+def test_samples_and_their_mirror_images(name, label):
+    pixels = photo(name)
+    found, mirrored = (models.load().detect(np.ascontiguousarray(view)) for view in (pixels, pixels[:, ::-1]))
+    assert found.names[0] == mirrored.names[0] == label
+    centres = [(both.boxes[:, 0] + both.boxes[:, 2]) / 2 / pixels.shape[1] for both in (found, mirrored)]
+    assert np.abs(centres[0][0] - (1 - centres[1])).min() < 0.02
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 1024), (1024, 1)])
+def test_odd_pictures_give_boxes_inside_them(shape):
+    found = models.load().detect(np.full((*shape, 3), 200, np.uint8), confidence=0.002)
+    assert (found.boxes >= 0).all() and (found.boxes <= shape[::-1] * 2).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "confidence", "iou"), [("musicians", 0.1, 0.5), ("street_cars", 0.3, 0.2), ("cows", 0.95, 0.5)]
+)
+def test_the_last_step_inside_is_the_single_view_answer(name, confidence, iou):
+    output = models.built_in().run(views.centred(photo(name), 416))
+    walk = inside.walk(output, confidence, iou)
+    answer = models.built_in().glance(photo(name)).select(confidence, iou)
+    kept = walk.passed.take(np.array(sorted(pick.kept for pick in walk.picks), int))
+    assert kept.names == answer.names
+    np.testing.assert_allclose(kept.boxes.clip(0, 1), answer.boxes, atol=1e-4)
+    assert sum(1 + len(pick.dropped) for pick in walk.picks) == len(walk.passed)
+    assert all((pick.overlaps > iou).all() for pick in walk.picks)
+
+
+def test_a_box_leads_back_to_the_cell_and_anchor_that_made_it():
+    output = models.built_in().run(views.centred(photo("cows"), 416))
+    for number in range(0, len(output.presence), 97):
+        place, (_p, x, y, h, w) = inside.place_of(output, number), output.vectors[number, :5]
+        assert inside.number_of(output, place) == number
+        centre = np.array([place.column + x, place.row + y]) * STRIDES[place.grid]
+        size = np.array([w, h]) * ANCHORS[place.grid][place.anchor]
+        assert output.boxes[number] == pytest.approx([*centre - size / 2, *centre + size / 2], abs=0.01)
+
+
+def test_the_snippets_reproduce_the_pages():
+    path = str(samples.path("photo_cows"))
+    exec(snippets.single_view(path, 0.3, 0.55), names := {})
+    answer = models.built_in().glance(photo("cows")).select()
+    assert [score for _label, score, _box in names["found"]] == pytest.approx(answer.scores, abs=1e-4)
+    exec(snippets.still(path, "built-in", 0.3, 0.55), names)
+    assert names["found"].names == models.load().detect(photo("cows")).names
