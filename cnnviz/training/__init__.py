@@ -1,0 +1,1 @@
+"""The training lab: residual networks, transfer learning, augmentation and voting."""

@@ -1,0 +1,147 @@
+"""Labelled pictures to learn from: one visitor's classes, and the sample tasks."""
+
+import hashlib
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import product
+
+import cv2
+import numpy as np
+
+from cnnviz import digits, images, samples
+from cnnviz.errors import UserError
+from cnnviz.i18n import N_, _
+from cnnviz.images import Pixels, Source
+
+SIDE = 128
+FEWEST_IN_A_CLASS, MOST_PICTURES, MOST_CLASSES, LONGEST_NAME = 4, 600, 10, 40
+HELD_OUT_ONE_IN = 4
+SAMPLE_TASKS = {"paintings": N_("Paintings"), "digits": N_("Digits")}
+_PAINTINGS = ("style_starry_night", "style_cafe_terrace", "style_church_auvers", "style_morisot_garden")
+_DIGITS = (3, 5, 8, 9)
+
+
+def square(pixels: Pixels) -> Pixels:
+    """The whole picture, squeezed to what the network reads."""
+    method = cv2.INTER_AREA if max(pixels.shape[:2]) > SIDE else cv2.INTER_LINEAR
+    return cv2.resize(pixels, (SIDE, SIDE), interpolation=method)
+
+
+class Example:
+    """A picture at the network's size. It keeps the whole backbone's `features` once they have been computed."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self.pixels = square(pixels)
+        self.features: np.ndarray | None = None
+
+    @classmethod
+    def load(cls, source: Source) -> "Example":
+        return cls(images.load(source, 2 * SIDE))
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.pixels).digest()
+
+
+@dataclass(frozen=True)
+class Task:
+    """For each class, the pictures to train on and those held out. Equal tasks hold the same pictures."""
+
+    training: tuple[tuple[Example, ...], ...]
+    held_out: tuple[tuple[Example, ...], ...]
+
+    @classmethod
+    def split(cls, classes: Iterable[list[Example]]) -> "Task":
+        """Hold out the end of each class, not a random part: neighbouring frames of a burst are nearly the same."""
+        parts = [(tuple(own), len(own) - len(own) // HELD_OUT_ONE_IN) for own in classes]
+        return cls(tuple(own[:cut] for own, cut in parts), tuple(own[cut:] for own, cut in parts))
+
+    def first(self, count: int) -> "Task":
+        """With at most this many pictures of each class to train on, and the same ones held out."""
+        return Task(tuple(own[:count] for own in self.training), self.held_out)
+
+
+def flat(classes: tuple[tuple[Example, ...], ...]) -> tuple[list[Example], np.ndarray]:
+    """The pictures class by class, and their labels."""
+    return [example for own in classes for example in own], np.arange(len(classes)).repeat(list(map(len, classes)))
+
+
+@dataclass(eq=False)
+class Class:
+    name: str
+    examples: list[Example] = field(default_factory=list)
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+
+class Collection:
+    """One visitor's classes. A change that would pass a limit is refused whole."""
+
+    def __init__(self) -> None:
+        self.classes: list[Class] = []
+
+    def __len__(self) -> int:
+        return sum(len(own.examples) for own in self.classes)
+
+    def new_class(self) -> Class:
+        _check_limits(len(self.classes) + 1, len(self))
+        names = (_("Class {number}").format(number=number) for number in range(1, MOST_CLASSES + 1))
+        self.classes.append(Class(next(name for name in names if name not in [own.name for own in self.classes])))
+        return self.classes[-1]
+
+    def add(self, own: Class, examples: list[Example]) -> int:
+        """Returns how many were left out as repeats, which could otherwise be both trained on and held out."""
+        known = {example.digest for other in self.classes for example in other.examples}
+        new = {example.digest: example for example in examples if example.digest not in known}
+        _check_limits(len(self.classes), len(self) + len(new))
+        own.examples += new.values()
+        return len(examples) - len(new)
+
+    def merge(self, folders: dict[str, list[Example]]) -> int:
+        """Add each folder to the class of its name, in place of any empty classes. Returns the repeats."""
+        kept = [own for own in self.classes if own.examples]
+        new = [Class(name) for name in folders if name not in [own.name for own in kept]]
+        _check_limits(len(kept) + len(new), len(self) + sum(map(len, folders.values())))
+        self.classes = kept + new
+        by_name = {own.name: own for own in self.classes}
+        return sum(self.add(by_name[name], examples) for name, examples in folders.items())
+
+    def ready(self) -> list[Class]:
+        """The classes with enough pictures, if there are two or more."""
+        ready = [own for own in self.classes if len(own.examples) >= FEWEST_IN_A_CLASS]
+        return ready if len(ready) > 1 else []
+
+
+def _check_limits(classes: int, pictures: int) -> None:
+    if classes > MOST_CLASSES:
+        raise UserError(_("That makes {count} classes. The limit is {most}.").format(count=classes, most=MOST_CLASSES))
+    if pictures > MOST_PICTURES:
+        message = _("That makes {count} pictures. The limit is {most}.")
+        raise UserError(message.format(count=pictures, most=MOST_PICTURES))
+
+
+def sample_names(name: str) -> list[str]:
+    return [_(samples.TITLES[title]) for title in _PAINTINGS] if name == "paintings" else list(map(str, _DIGITS))
+
+
+@cache
+def sample_task(name: str) -> Task:
+    """Patches of four paintings, which never overlap, or four digits that are easily confused."""
+    if name == "paintings":
+        patches = [_patches(images.load(samples.path(title))) for title in _PAINTINGS]
+        return Task(tuple(own[:20] for own in patches), tuple(own[20:30] for own in patches))
+
+    def examples(part: digits.Digits, count: int) -> tuple[tuple[Example, ...], ...]:
+        chosen = (part.images[part.labels == digit][:count] for digit in _DIGITS)
+        return tuple(tuple(Example(np.dstack([image] * 3)) for image in own) for own in chosen)
+
+    training, held_out = digits.split()
+    return Task(examples(training, 100), examples(held_out, 25))
+
+
+def _patches(pixels: Pixels) -> tuple[Example, ...]:
+    """At least 5 × 6 squares, shuffled."""
+    side = min(min(pixels.shape[:2]) // 5, max(pixels.shape[:2]) // 6)
+    corners = list(product(*(range(0, length - side + 1, side) for length in pixels.shape[:2])))
+    return tuple(Example(pixels[y : y + side, x : x + side]) for y, x in np.random.default_rng(0).permutation(corners))

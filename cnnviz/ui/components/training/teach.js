@@ -1,0 +1,49 @@
+// The camera beside a bar for each class. With the visitor's own classes, each has a button that records a burst.
+const BURST_GAP_MS = 150;
+
+class View extends LiveView {
+  update(data) {
+    super.update(data);
+    this.buttons.freeze.hidden = true;
+    const layout = JSON.stringify([data.classes, data.text]);
+    if (layout === this.layout) return;
+    this.layout = layout;
+    this.rows = data.classes.map(({ id, name, record }) => {
+      const [meter, value] = [el("i"), el("output")];
+      const button = record && el("button", { "aria-label": record, onclick: () => this.burst(id, button) }, data.text.record);
+      return { id, meter, value, node: el("div", { class: "class" }, el("b", {}, name), value, el("div", { class: "meter" }, meter), button) };
+    });
+    this.beside.replaceChildren(...this.rows.map((row) => row.node), el("div", { class: "muted" }, data.text.hint));
+    if (this.result) this.showResult(this.result);
+  }
+
+  destroy() {
+    this.recording = false;
+    super.destroy();
+  }
+
+  showResult({ probabilities }) {
+    for (const { id, meter, value } of this.rows) {
+      meter.style.width = `${100 * (probabilities[id] ?? 0)}%`;
+      value.textContent = id in probabilities ? `${Math.round(100 * probabilities[id])}%` : "";
+    }
+  }
+
+  // The frames go as one message, so that a burst arrives whole however slow the network is.
+  async burst(id, button) {
+    if (this.recording) return;
+    const { frames, side } = this.data.burst, jpegs = [];
+    this.recording = true;
+    this.resume();
+    button.setAttribute("aria-pressed", true);
+    for (let tries = 0; this.recording && jpegs.length < frames && tries < 2 * frames; tries++) {
+      await new Promise((resume) => setTimeout(resume, BURST_GAP_MS));
+      if (this.video.readyState >= 2) jpegs.push(this.capture(side, 0.8));
+      button.textContent = `${jpegs.length} / ${frames}`;
+    }
+    if (this.recording && jpegs.length) this.host.send({ id, jpegs });
+    this.recording = false;
+    button.removeAttribute("aria-pressed");
+    button.textContent = this.data.text.record;
+  }
+}

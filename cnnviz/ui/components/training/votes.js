@@ -1,0 +1,22 @@
+// What each member saw and its vote, then the mean of all the votes.
+class View {
+  constructor(root) {
+    this.root = root;
+  }
+
+  update({ sheet, members, leaders, verdict, columns, text }) {
+    const percent = (part) => `${number(100 * part, 1)}%`;
+    const bar = (part, index) => el("div", { class: "bar", title: `${leaders[index].name} ${percent(part)}` },
+      el("i", { style: `width:${100 * part}%;background:${CATEGORIES[index]}` }));
+    const member = ({ name, choice, score, votes, dissents }, index) => el("figure", { class: dissents ? "dissents" : "" },
+      el("div", { class: "muted" }, name),
+      el("div", { class: "view", role: "img", "aria-label": name,
+        style: `background-image:url(${sheet});background-size:${100 * members.length}% 100%;background-position:${100 * index / Math.max(1, members.length - 1)}%` }),
+      el("figcaption", {}, el("b", {}, choice), " ", percent(score)), votes.map(bar));
+    this.root.replaceChildren(
+      el("div", { class: "members", style: `--columns:${columns}` }, members.map(member)),
+      el("div", { class: "mean" }, el("b", {}, text.mean),
+        leaders.map(({ name, mean }, index) => el("div", { class: "leader" }, el("span", {}, name), el("output", {}, percent(mean)), bar(mean, index))),
+        el("p", {}, verdict)));
+  }
+}

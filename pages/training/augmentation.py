@@ -1,0 +1,26 @@
+from cnnviz.i18n import _
+from cnnviz.training import snippets
+from cnnviz.training.augmentation import tint
+from cnnviz.ui import layout, lesson, picker, settings
+from cnnviz.ui.training import augmentation, voting
+
+picture = picker.picture("photo_kingfisher")
+stage, panel = layout.stage_and_panel()
+with panel:
+    views = {"grid": _("Augment"), "ten-crop": _("10-crop"), "ensemble": _("Ensemble")}
+    view = settings.buttons(_("Show"), "view", views, label_visibility="collapsed", width="stretch")
+
+if view == "grid":
+    with panel:
+        strengths, purple, seed = augmentation.controls()
+    pixels = picture.pixels(augmentation.SIDE)
+    with stage:
+        augmentation.grid(tint(pixels) if purple else pixels, strengths, seed)
+    lesson.notes(snippets.for_augmentation(picture.name, strengths))
+else:
+    is_ten_crop = view == "ten-crop"
+    with panel:
+        choice = voting.choose_one() if is_ten_crop else voting.choose_several()
+    with stage:
+        (voting.ten_crop if is_ten_crop else voting.ensemble)(picture, choice)
+    lesson.notes(snippets.for_voting(picture.name, choice.voting or choice.asked, is_ten_crop))

@@ -1,0 +1,17 @@
+from cnnviz.i18n import _
+from cnnviz.training import snippets
+from cnnviz.ui import layout, lesson, show
+from cnnviz.ui.training import residual
+
+stage, panel = layout.stage_and_panel()
+with panel:
+    setup, gradient = residual.controls()
+    job = residual.training(setup)
+
+with stage:
+    residual.view(setup, gradient, job)
+    residual.formulas(residual.latest(setup, job), gradient)
+    show.download(_("Losses and gradients (CSV)"), lambda: residual.latest(setup, job).to_csv(), "residual.csv")
+    residual.history(job)
+
+lesson.notes(snippets.for_residual(setup))
