@@ -13,8 +13,12 @@ test: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest
 
-bench: .venv/installed-dev
+bench: .venv/installed-dev .venv/peers
 	$(BIN)/python -m benchmarks
+
+# Ultralytics is AGPL and brings another OpenCV, so it stays out of the app's own environment.
+.venv/peers: | $(BIN)/python
+	$(BIN)/pip install --no-deps --target $@ ultralytics ultralytics-thop
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,8 +1,9 @@
 """Navigation and routes. Start with `streamlit run app.py` or `cnnviz serve`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from cnnviz.server import live, startup
+from cnnviz.server import door, live, startup
 from cnnviz.ui import frame
 
 
@@ -13,4 +14,9 @@ def main() -> None:
 if __name__ == "__main__":  # Streamlit's AppTest runs the file as a plain script
     main()
 else:
-    app = st.App(main, lifespan=startup.lifespan, routes=[live.route(st.get_option("server.baseUrlPath"))])
+    app = st.App(
+        main,
+        lifespan=startup.lifespan,
+        routes=[live.route(st.get_option("server.baseUrlPath"))],
+        middleware=[Middleware(door.Door, other_origins=st.get_option("server.corsAllowedOrigins"))],
+    )

@@ -62,3 +62,16 @@ def print_rows(name: str) -> None:
             print(f"| {' | '.join(cells)} |", flush=True)
     except Unavailable as reason:
         print(f"| {name} | skipped: {reason} | | | | | |", flush=True)
+
+
+def large_photo(megapixels: float, name: str = "photo_street_cars") -> bytes:
+    """A sample enlarged to a 4:3 JPEG, with grain so that it is as large and as slow to decode as a phone's."""
+    import cv2
+    import numpy as np
+
+    from cnnviz import images, samples
+
+    height = round((megapixels * 10**6 * 3 / 4) ** 0.5)
+    pixels = cv2.resize(images.load(samples.path(name)), (height * 4 // 3, height), interpolation=cv2.INTER_CUBIC)
+    grain = np.random.default_rng(0).integers(0, 10, pixels.shape[:2], np.uint8)
+    return cv2.imencode(".jpg", cv2.add(pixels[..., ::-1].copy(), cv2.merge([grain] * 3)))[1].tobytes()

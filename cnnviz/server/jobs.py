@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal, Protocol
 
+from cnnviz import classroom
 from cnnviz.errors import UserError
 from cnnviz.i18n import _
 
@@ -134,5 +135,5 @@ def yield_to_pages(niceness: int = 10) -> None:
         os.nice(niceness)
 
 
-COMPUTE = Queue(workers=2)
+COMPUTE = Queue(workers=1 if classroom.is_on() else 2)
 DOWNLOADS = Queue(workers=3)

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 from weakref import WeakValueDictionary
 
 from starlette.routing import WebSocketRoute
@@ -57,14 +56,12 @@ class Channel:
 
 
 def route(base_path: str) -> WebSocketRoute:
-    """Streamlit gives custom routes neither its base path nor its Origin check."""
+    """Streamlit does not put its base path before custom routes. `door.py` checks the Origin."""
     return WebSocketRoute("/" + "/".join(part for part in (base_path.strip("/"), PATH) if part), _serve)
 
 
 async def _serve(socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect, TimeoutError):
-        if urlsplit(socket.headers.get("origin", "")).netloc != socket.headers.get("host"):
-            return await socket.close(REFUSED)
         await socket.accept()
         token = (await asyncio.wait_for(socket.receive(), 10)).get("text") or ""
         if token not in _channels:

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from starlette.formparsers import MultiPartParser
 
+from cnnviz import classroom
 from cnnviz.server import jobs
 
 
@@ -16,6 +17,10 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = sys.maxsize
     # Every visitor's thread gets its own OpenMP team; idle teams must sleep, not spin. Read when torch loads.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    if classroom.is_on():
+        os.environ["HF_HUB_OFFLINE"] = "1"
+        # Many visitors keep the cores busy by themselves, so each one's work gets few threads.
+        os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 4)))
     yield
     jobs.COMPUTE.cancel_all()
     jobs.DOWNLOADS.cancel_all()

@@ -4,18 +4,20 @@ from functools import cache
 
 import streamlit as st
 
-from cnnviz import i18n
+from cnnviz import classroom, i18n
 from cnnviz.i18n import _
 from cnnviz.paths import ASSETS
 from cnnviz.ui import browser, catalogue, layout, lesson, link, settings
 
 
 def run() -> None:
-    wanted = (st.context.locale or "en").partition("-")[0]
-    i18n.language.set(wanted if wanted in lesson.languages() else "en")
+    chosen = st.session_state.get(settings.state_key("language")) or st.query_params.get("language")
+    i18n.language.set(chosen if chosen in i18n.LANGUAGES else _browser_language())
 
     pages = {"home": st.Page(catalogue.script("home"), title=_("Home"), default=True)}
-    menu = {"": [pages["home"]]}
+    if classroom.is_on():
+        pages["classroom"] = st.Page(catalogue.script("classroom"), title=lesson.of("classroom").title)
+    menu = {"": list(pages.values())}
     for week, names in catalogue.WEEKS.items():
         for name in names:
             pages[name] = st.Page(
@@ -30,6 +32,8 @@ def run() -> None:
     _heading(lesson.of(name))
     with st.container(key="page"):
         layout.guarded(page.run)()
+    if i18n.language.get() != "en":
+        st.caption(_("This page is model-translated from English."))
     link.update_address()
 
 
@@ -38,8 +42,15 @@ def _heading(text: lesson.Lesson) -> None:
         st.title(text.title, anchor=False, width="content")
         summary = st.empty()
         presenting = settings.toggle(_("Presenter"), "presenter", help=_("Large type for a projector"))
+        settings.buttons(
+            _("Language"), "language", i18n.LANGUAGES, _browser_language(), size="small", label_visibility="collapsed"
+        )
         summary.caption("" if presenting else text.summary)
     st.html(f"<style>{_styles()}{'html { font-size: 20px !important; }' if presenting else ''}</style>")
+
+
+def _browser_language() -> str:
+    return i18n.nearest(st.context.locale or "")
 
 
 @cache

@@ -25,11 +25,6 @@ def of(page: str) -> Lesson:
     return _read(page, i18n.language.get())
 
 
-@cache
-def languages() -> frozenset[str]:
-    return frozenset(folder.name for folder in FOLDER.iterdir())
-
-
 def notes(code: str) -> None:
     """End a page with its lesson text and the PyTorch lines that reproduce its result."""
     with st.expander(_("Notes and code")) if settings.presenting() else st.container(key="notes"):

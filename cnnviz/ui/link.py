@@ -1,15 +1,18 @@
 """The settings in the address bar: read when a page opens, and written back after each run."""
 
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
+from cnnviz import i18n
 from cnnviz.i18n import _
 from cnnviz.ui import browser, visitor
 
+EVERY_PAGE = ("presenter", "language")
 MAX_LENGTH = 16_000  # servers and proxies refuse longer addresses
 
 
@@ -18,6 +21,8 @@ class _Link:
     page: str | None = None
     unread: dict[str, str] = field(default_factory=dict)
     shown: dict[str, str] = field(default_factory=dict)
+    restored: dict[str, dict[str, str]] = field(default_factory=dict)  # other pages' settings, from before a restart
+    session: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
 def _link() -> _Link:
@@ -31,7 +36,7 @@ def page() -> str:
 def open_page(name: str) -> None:
     link = _link()
     if link.page != name:
-        link.unread, link.page = st.query_params.to_dict(), name
+        link.unread, link.page = link.restored.pop(name, {}) | st.query_params.to_dict(), name
     link.shown = {}
 
 
@@ -59,4 +64,13 @@ def update_address(key: str = "page") -> None:
     if len(query) > MAX_LENGTH:
         query = ""
         st.caption(_("These settings are too long for a link."))
-    browser.mount("link", {"query": query}, key=f"link-{key}")
+    data = {"query": query, "page": page(), "session": _link().session, "language": i18n.language.get()}
+    browser.mount("link", data, key=f"link-{key}", on_send=_restore)
+
+
+def _restore(queries: dict[str, str]) -> None:
+    _link().restored = {
+        name: {key: text for key, text in parse_qsl(query, keep_blank_values=True) if key not in EVERY_PAGE}
+        for name, query in queries.items()
+        if name != page()
+    }

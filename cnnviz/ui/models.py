@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from cnnviz import weights
+from cnnviz import classroom, weights
 from cnnviz.i18n import _
 from cnnviz.server.jobs import DOWNLOADS
 from cnnviz.ui import jobs
@@ -13,6 +13,11 @@ def ready(key: str) -> bool:
     if weights.find(key):
         return True
     model, name = weights.FILES[key], f"download-{key}"
+    if classroom.is_on():
+        st.caption(
+            _("{title} is not on the teacher's computer. `cnnviz download` fetches it.").format(title=_(model.title))
+        )
+        return False
     job = jobs.current(name)
     label = _("Download {title} ({size:g} MB)").format(title=_(model.title), size=model.megabytes)
     if not (job and job.active) and st.button(label, key=name, icon=":material/cloud_download:"):

@@ -9,15 +9,15 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from cnnviz.ui import link
+from cnnviz import i18n
+from cnnviz.ui import link, visitor
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
-_EVERY_PAGE = ("presenter",)
 
 
 def state_key(key: str) -> str:
-    return f"setting-{key}" if key in _EVERY_PAGE else f"setting-{link.page()}-{key}"
+    return f"setting-{key}" if key in link.EVERY_PAGE else f"setting-{link.page()}-{key}"
 
 
 def put(key: str, new: Any) -> None:
@@ -121,7 +121,11 @@ def _one_of(
 
 
 def _draw(widget: Callable[..., Any], label: str, key: str, current: T, options: dict) -> T:
-    if st.session_state.get(state_key(key)) != current:
+    # The browser knows an option by its label, so it must be told the value again in a new language.
+    languages: dict[str, str] = visitor.own("languages of controls", dict)
+    translated = languages.get(state_key(key)) != i18n.language.get()
+    languages[state_key(key)] = i18n.language.get()
+    if translated or st.session_state.get(state_key(key)) != current:
         put(key, current)
     chosen: T = widget(label, key=state_key(key), persist_state="session", **options)
     return chosen

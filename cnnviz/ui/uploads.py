@@ -52,7 +52,7 @@ def button(
             accept_multiple_files=most > 1,
             key=widget,
             on_change=collect,
-            max_upload_size=megabytes,
+            max_upload_size=min(megabytes, st.get_option("server.maxUploadSize")),
             label_visibility="collapsed",
         )
     if len(inbox.waiting) > most:

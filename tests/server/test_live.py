@@ -9,6 +9,7 @@ from starlette.websockets import WebSocketDisconnect
 
 from cnnviz import images
 from cnnviz.server import live
+from cnnviz.server.door import Door
 
 
 def frame(width, height=8):
@@ -16,7 +17,7 @@ def frame(width, height=8):
 
 
 def connect(origin="http://testserver"):
-    return TestClient(Starlette(routes=[live.route("/class/")])).websocket_connect(
+    return TestClient(Door(Starlette(routes=[live.route("/class/")]))).websocket_connect(
         "/class/live-frames", headers={"origin": origin}
     )
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from cnnviz import onnx_files, weights
+from cnnviz import classroom, onnx_files, weights
 from cnnviz.detection import detector, drawing, models
 from cnnviz.detection.detections import Detections
 from cnnviz.detection.detector import Detector
@@ -41,7 +41,7 @@ def choose_detector(*, moving: bool = False) -> Chosen:
     names = [name for name, model in models.MODELS.items() if model.is_yolo or not moving]
     # Fixed for the visit, so that somebody else's download does not change this visitor's detector.
     best = visitor.own("best detector", lambda: models.on_disk()[0])
-    choices = {name: _described(name) for name in names} | {OWN: _("Your own ONNX file")}
+    choices = {name: _described(name) for name in names} | ({} if classroom.is_on() else {OWN: _("Your own ONNX file")})
     name = settings.menu(
         _("Detector"), "model", choices, "built-in" if moving else best, on_change=lambda: settings.reset("confidence")
     )

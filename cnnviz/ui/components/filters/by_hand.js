@@ -105,7 +105,7 @@ class View {
     shown.forEach((value, index) => {
       const [grid, row, column] = this.input.place(index);
       const padding = !this.inside(row, column);
-      const grey = Array(3).fill(Math.round(90 + 160 * clamp(value / brightest, 0, 1)));
+      const grey = Array(3).fill(Math.round(150 + 102 * clamp(value / brightest, 0, 1)));
       grid.set(row, column, value, padding ? null : showUses ? signedRgb(value, brightest) : grey);
       grid.at(row, column).classList.toggle("padding", padding);
       grid.at(row, column).classList.toggle("unused", !uses.values[index]);

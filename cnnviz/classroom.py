@@ -1,0 +1,27 @@
+"""Classroom mode, which `cnnviz serve --classroom` switches on through the environment."""
+
+import os
+
+from cnnviz.errors import UserError
+from cnnviz.i18n import N_, _
+
+CODE, SECRET, ADDRESS = "CNNVIZ_JOIN_CODE", "CNNVIZ_JOIN_SECRET", "CNNVIZ_ADDRESS"
+WARNING_ADVICE = (
+    N_("Cameras need HTTPS. If this computer made its own certificate, browsers warn once that it is unknown."),
+    N_("Chrome and Edge: choose Advanced, then Proceed or Continue. Firefox: Advanced, then Accept the Risk."),
+    N_("Safari: choose Show Details, then “visit this website”."),
+)
+
+
+def join_code() -> str:
+    return os.environ.get(CODE, "")
+
+
+def is_on() -> bool:
+    return bool(join_code())
+
+
+def refuse_models() -> None:
+    """Call this before fetching or accepting a model that a visitor names or gives."""
+    if is_on():
+        raise UserError(_("In a classroom, only the models on the teacher's computer can be used."))
