@@ -79,14 +79,12 @@ class Operations(TorchFunctionMode):
         numbers = (self.number_of(tensor) for tensor in _tensors([*args, *kwargs.values()]))
         sources = tuple(number for number in numbers if number is not None)
         result = func(*args, **kwargs)
-        outputs = list(_tensors([args[0] if func is Tensor.__setitem__ else result]))
-        if sources and outputs:
-            self._count += 1
-            replacement = self._visit(Call(self._count, func.__name__, args, kwargs, sources), outputs[0])
-            if replacement is not None:
-                result = outputs[0] = replacement
-            for output in outputs:
-                self._mark(output)
+        for output in _tensors([args[0] if func is Tensor.__setitem__ else result] if sources else []):
+            self._count += 1  # each part of a split has a number of its own
+            replacement = self._visit(Call(self._count, func.__name__, args, kwargs, sources), output)
+            if replacement is not None and output is result:
+                result = output = replacement
+            self._mark(output)
         return result
 
     def _mark(self, tensor: Tensor) -> None:

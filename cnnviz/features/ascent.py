@@ -14,6 +14,7 @@ from cnnviz.images import Pixels
 
 STEPS, RATE = 96, 0.04
 LARGEST_SIDE = 160  # the rim of a wider field has little say, and costs time
+_TINY_FIELD = 12  # too few pixels to need any help in looking like a photo
 # Brightness, then two weaker axes of colour: a photo's channels vary mostly together.
 _COLOUR_AXES = torch.tensor([[0.58, 0.21, 0.08], [0.58, 0.0, -0.16], [0.58, -0.21, 0.08]])
 
@@ -42,13 +43,16 @@ def synthesise(
     seeded = torch.Generator().manual_seed(channel)
     frequencies = torch.hypot(torch.fft.fftfreq(height)[:, None], torch.fft.rfftfreq(width))
     loudness = math.sqrt(height * width) / 4 / frequencies.clamp(min=1 / height)
+    loudness *= min(1, layer.field.side / 40)  # in a small field every wave pushes the same few pixels
     spectrum = (0.01 * torch.randn(3, *frequencies.shape, 2, generator=seeded)).requires_grad_()
     optimiser = torch.optim.Adam([spectrum], RATE, maximize=True)
-    shake = 2 * min(3, layer.field.side / 30) / height if layer.field.side > 12 else 0
+    is_tiny = layer.field.side <= _TINY_FIELD
+    shake = 0 if is_tiny else 2 * min(3, layer.field.side / 30) / height
+    axes = torch.eye(3) / 2 if is_tiny else _COLOUR_AXES
 
     def picture() -> Tensor:
         waves = torch.fft.irfft2(torch.view_as_complex(spectrum) * loudness, (height, width))
-        return torch.einsum("ck,khw->chw", _COLOUR_AXES, waves).sigmoid()[None]
+        return torch.einsum("ck,khw->chw", axes, waves).sigmoid()[None]
 
     def shaken(rgb: Tensor) -> Tensor:
         move = torch.eye(2, 3) + shake * (2 * torch.rand(2, 3, generator=seeded) - 1) * torch.tensor([2, 2, 1])

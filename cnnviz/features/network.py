@@ -23,7 +23,7 @@ Channel = tuple[str, int]  # a layer's name, and a channel of it
 
 def class_logits(output: Any) -> Tensor | None:
     """One number for each class, if that is what the network gives."""
-    is_vector = isinstance(output, Tensor) and output.ndim >= 2 and output.numel() == output.shape[1] > 1
+    is_vector = isinstance(output, Tensor) and output.ndim in (2, 4) and output.numel() == output.shape[1] > 1
     return output.flatten() if is_vector else None
 
 

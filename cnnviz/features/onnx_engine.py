@@ -48,8 +48,9 @@ class OnnxEngine:
         self._model = model
         self.modules: dict[str, int] = {}
         self._input, shape, self._channels_last, self._dtype = _fix_input(model)
-        self._nodes = _stemming_from(self._input, model.graph.node)
-        self._names = [self._input, *(node.output[0] for node in self._nodes)]
+        nodes = _stemming_from(self._input, model.graph.node)
+        results = {name: node for node in nodes for name in node.output[: None if node.op_type == "Split" else 1]}
+        self._names, self._nodes = [self._input, *results], list(results.values())
         if not model.graph.output:
             raise UserError(_("This ONNX model has no output."))
         self._output = model.graph.output[0].name
@@ -63,9 +64,11 @@ class OnnxEngine:
         x = torch.zeros(1, *shape)
         values = dict(zip(names, self._evaluate(x, names, {}), strict=True))
         self.ops = [Op("input", "input", (), shape)]
-        numbers = {self._input: 0} | {name: n for n, node in enumerate(self._nodes, 1) for name in node.output}
-        for node in self._nodes:
-            self.ops.append(_describe(node, numbers, values, self.ops))
+        self._parameters = {name: values[name] for name in parameters.difference(self._names)}
+        numbers = {name: number for number, node in enumerate(self._nodes, 1) for name in node.output if name}
+        numbers |= {name: number for number, name in enumerate(self._names)}
+        for name, node in results.items():
+            self.ops.append(_describe(node, np.shape(values[name])[1:], numbers, values, self.ops))
         _merge_gates(self.ops)
 
     def prepare(self, readable: Collection[int], switchable: Collection[int]) -> None:
@@ -83,18 +86,19 @@ class OnnxEngine:
     def randomised(self) -> "OnnxEngine":
         model, seeded = onnx.ModelProto(), np.random.default_rng(0)
         model.CopyFrom(self._model)
-        stored = {tensor.name: tensor for tensor in model.graph.initializer}
-        for node, op in zip(self._nodes, self.ops[1:], strict=True):
-            if op.kind in ("conv", "dense") and op.weight is not None:
-                if node.input[1] not in stored:
-                    raise UserError(_("This model's weights are packed, so they cannot be made random."))
-                fills = [seeded.normal(0, math.sqrt(2 / op.weight[0].numel()), stored[node.input[1]].dims), 0]
-            else:
-                fills = [1, 0, 0, 1] if op.kind == "batch_norm" else []
-            for name, fill in zip(node.input[1:], fills, strict=False):
-                if name in stored:
-                    new = np.full_like(numpy_helper.to_array(stored[name]), fill)
-                    stored[name].CopyFrom(numpy_helper.from_array(new, name))
+        ops = dict(zip(self._names, self.ops, strict=True))
+        for node in model.graph.node:
+            op = ops.get(node.output[0]) if node.output else None
+            fills: list[Any] = [1, 0, 0, 1] if node.op_type == "BatchNormalization" else []
+            if op and op.kind in ("conv", "dense") and op.weight is not None:
+                spread = math.sqrt(2 / op.weight[0].numel())
+                fills = [seeded.normal(0, spread, self._parameters[node.input[1]].shape), 0]
+            for place, (name, fill) in enumerate(zip(node.input[1:], fills, strict=False), 1):
+                if name in self._parameters:  # under a new name, since layers may share a tensor
+                    node.input[place] = f"{node.output[0]}:random{place}"
+                    new = np.full_like(self._parameters[name], fill)
+                    model.graph.initializer.append(numpy_helper.from_array(new, node.input[place]))
+        model.ir_version = max(4, model.ir_version)  # before that, each initialiser had to be an input too
         return OnnxEngine(model)
 
     def _evaluate(self, x: Tensor, names: list[str], off: Off) -> list[Any]:
@@ -171,10 +175,12 @@ def _exposing(model: onnx.ModelProto, outputs: list[str], masked: list[str]) -> 
     return copy
 
 
-def _describe(node: onnx.NodeProto, numbers: dict[str, int], values: dict[str, Any], earlier: list[Op]) -> Op:
+def _describe(
+    node: onnx.NodeProto, shape: tuple[int, ...], numbers: dict[str, int], values: dict[str, Any], earlier: list[Op]
+) -> Op:
     given = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
     sources = tuple(numbers[name] for name in node.input if name in numbers)
-    shape, before = np.shape(values[node.output[0]])[1:], earlier[sources[0]].shape
+    before = earlier[sources[0]].shape
     fixed = [torch.tensor(values[name]).float() for name in node.input if name in values and name not in numbers]
     name = (node.name or node.output[0]).strip("/").replace("/", ".")
     is_plain = len(sources) == 1 and node.input[0] in numbers

@@ -110,22 +110,26 @@ def gallery(found: Sequence[Peaks], layer: Layer) -> np.ndarray:
 
 
 def telling_channels(found: Sequence[Peaks], layer: Layer, count: int) -> list[int]:
-    """Channels whose nine patches stand well above their usual peak, and that favour different pictures."""
-    values = torch.stack([peaks.layers[layer.name][0] for peaks in found]).clamp(min=0)
-    nine = values.flatten(0, 1).topk(min(COUNT, values.shape[0] * values.shape[1]), dim=0).values
-    contrast = nine.mean(0) - values[:, 0].median(0).values
-    favourites = values[:, 0].argmax(0).tolist()
+    """Selective channels that favour different pictures."""
+    favourites = torch.stack([peaks.layers[layer.name][0][0] for peaks in found]).argmax(0).tolist()
     chosen: dict[int, int] = {}
-    for channel in contrast.argsort(descending=True, stable=True).tolist():
+    for channel in _most_selective(found, layer).tolist():
         chosen.setdefault(favourites[channel], channel)
     return list(chosen.values())[:count]
 
 
 def most_excited(found: Sequence[Peaks], layer: Layer, picture: Picture) -> int:
-    """The channel whose peak in this picture stands furthest above its usual peak."""
-    values = torch.stack([peaks.layers[layer.name][0][0] for peaks in found])
-    place = next((place for place, peaks in enumerate(found) if peaks.picture is picture), 0)
-    return int((values[place] - values.median(0).values).argmax())
+    """Of the four most selective channels, the one that this picture excites most."""
+    peaks = next((peaks for peaks in found if peaks.picture is picture), found[0])
+    candidates = _most_selective(found, layer)[:4]
+    return int(candidates[peaks.layers[layer.name][0][0, candidates].argmax()])
+
+
+def _most_selective(found: Sequence[Peaks], layer: Layer) -> Tensor:
+    """Channels, by how far their nine patches stand above their usual peak."""
+    values = torch.stack([peaks.layers[layer.name][0] for peaks in found]).clamp(min=0)
+    nine = values.flatten(0, 1).sort(0, descending=True).values[:COUNT]
+    return (nine.mean(0) - values[:, 0].median(0).values).argsort(descending=True, stable=True)
 
 
 def tour(network: Network) -> list[Layer]:

@@ -34,6 +34,7 @@ _PARAMETERS = {
     "batch_norm": "running_mean running_var weight bias training momentum eps",
     "max_pool2d": "kernel_size stride padding dilation",
     "avg_pool2d": "kernel_size stride padding",
+    "hardtanh": "min_val max_val",
     "mean": "dim",
     "pad": "pad",
     "interpolate": "size scale_factor mode",
@@ -131,6 +132,8 @@ def _describe(call: hooks.Call, result: Tensor, module: str) -> Op:
             return op("pad", windows=(Window(p=given["pad"][2]), Window(p=given["pad"][0])))
         case "interpolate":
             return op("resize", variant=given.get("mode", "nearest"))
+        case "hardtanh" if (given.get("min_val"), given.get("max_val")) == (0, 6):
+            return op("activation", variant="ReLU6")
         case _ if function in _ACTIVATIONS:
             return op("activation", variant=_ACTIVATIONS[function])
     return op(_KINDS.get(function, "global"))

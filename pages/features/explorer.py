@@ -14,6 +14,7 @@ with panel:
     is_live = settings.toggle(_("Live from the camera"), "live")
     rivals = {"none": _("Nothing"), "picture": _("A second picture"), "random": _("Random weights")}
     rival = settings.menu(_("Compare with"), "compare", rivals, disabled=is_live)
+    second = picker.picture("photo_kingfisher", role="second") if rival == "picture" and not is_live else picture
     off = explorer.switched_off(network)
 
 with stage:
@@ -22,17 +23,20 @@ with stage:
     else:
         title = _("Trained") if rival == "random" else _("First picture")
         sides = [explorer.side("first", title, network, is_shared, picture, off)]
-        with st.container():
-            if rival == "picture":
-                second = picker.picture("photo_kingfisher", role="second")
-                sides.append(explorer.side("second", _("Second picture"), network, is_shared, second, off))
-            elif rival == "random":
-                sides.append(explorer.side("second", _("Random weights"), network.untrained(), is_shared, picture, off))
-        channel = explorer.draw(sides, display, off)
+        if rival == "picture":
+            sides.append(explorer.side("second", _("Second picture"), network, is_shared, second, off))
+        elif rival == "random":
+            sides.append(explorer.side("second", _("Random weights"), network.untrained(), is_shared, picture, off))
+        channel = str(explorer.draw(sides, display, off))
         with st.container(horizontal=True, vertical_alignment="center"):
             explorer.downloads(sides[0].recording, display)
-            address = networks.address(choice) | {"layer": display.layer.name, "channel": str(channel)}
-            st.page_link(catalogue.script("features/units"), label=_("What does it look for?"), query_params=address)
+            st.page_link(
+                catalogue.script("features/units"),
+                label=_("What does this channel look for?"),
+                icon=":material/arrow_forward:",
+                query_params=networks.address(choice)
+                | {"view": "unit", "layer": display.layer.name, "channel": channel},
+            )
         with panel:
             explorer.switches(sides[0], display.layer, off)
 

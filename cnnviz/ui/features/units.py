@@ -17,7 +17,7 @@ from cnnviz.server.jobs import Job, Work
 from cnnviz.ui import browser, jobs, picker, settings, show, visitor
 from cnnviz.ui.features import networks, views
 
-_PATCH_SIDE, _TOUR_SIDE, _TOUR_UNITS = 96, 48, 3
+_PATCH_SIDE, _TOUR_SIDE, _TOUR_UNITS = 96, 64, 3
 
 
 def job_for(name: str, inputs: Hashable, work: Work | None = None) -> Job | None:

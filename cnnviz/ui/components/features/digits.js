@@ -37,7 +37,7 @@ class View {
     const scale = legend(1, data.before);
     scale.replaceChildren(data.before ? "−" : "0", scale.querySelector("i"), `+ ${text.scale}`);
     this.key.replaceChildren(scale);
-    this.point(null);
+    this.point(...(this.pointed ?? [null]));
   }
 
   addLayer({ name, shape }, index) {
@@ -58,6 +58,7 @@ class View {
 
   point(index, [x, y] = []) {
     const { layers, text } = this.data;
+    this.pointed = [index, [x, y]];
     this.field.hidden = index === null;
     if (index === null) return void (this.readout.textContent = text.hint);
     const { name, tenths: { shape: [count, side], values }, rows, columns } = layers[index], across = TILE_COLUMNS[name];

@@ -18,8 +18,7 @@ class View {
   async update(data) {
     this.latest = data;
     const loading = data.sides.map((side) => Promise.all([Sheet.load(side.sheet), ChannelView.load(side.detail)]));
-    // A newer answer may have taken this one's files off the server; that answer is on its way.
-    const [previews, ...loaded] = await Promise.all([Sheet.load(data.network.previews), ...loading]).catch(() => []);
+    const [previews, ...loaded] = await Promise.all([Sheet.load(data.network.previews), ...loading]).catch(unlessGone);
     if (data !== this.latest || !previews) return;
     const { layer, channel, order, off, text } = (this.data = data);
     this.overview.show(data.network, previews, loaded[0][1].picture, text);

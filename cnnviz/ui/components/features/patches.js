@@ -8,7 +8,7 @@ class View {
 
   async update(data) {
     const { layer, channel, text } = (this.latest = data);
-    const [sheet, nine] = await Promise.all([Sheet.load(data.gallery), ninePatches(data.nine, true)]).catch(() => []);
+    const [sheet, nine] = await Promise.all([Sheet.load(data.gallery), ninePatches(data.nine, true)]).catch(unlessGone);
     if (data !== this.latest || !sheet) return;
     this.layerTitle.replaceChildren(`${layer.name} `, el("span", {}, layer.about));
     this.nineTitle.textContent = format(text.nine, { n: channel });

@@ -2,9 +2,28 @@
 const fetched = new Map();
 const MOST_FETCHED = 40;
 
+// Null if the file has gone, which means that a newer answer has replaced it and is on its way.
+async function download(url, triesLeft = 5) {
+  try {
+    const response = await fetch(url);
+    return response.ok ? await createImageBitmap(await response.blob()) : null;
+  } catch {
+    await new Promise((resume) => setTimeout(resume, 1000)); // weak Wi-Fi
+    return triesLeft ? download(url, triesLeft - 1) : null;
+  }
+}
+
+class Gone extends Error {}
+
+// For `.catch`: an update whose files have gone gets nothing.
+function unlessGone(error) {
+  if (error instanceof Gone) return [];
+  throw error;
+}
+
 function fetchImage(url) {
   if (!fetched.has(url)) {
-    const image = fetch(url).then((response) => response.blob()).then(createImageBitmap);
+    const image = download(url).then((found) => found ?? Promise.reject(new Gone()));
     image.catch(() => fetched.delete(url));
     fetched.set(url, image);
     if (fetched.size > MOST_FETCHED) fetched.delete(fetched.keys().next().value);

@@ -10,7 +10,7 @@ class View {
       const buttons = await Promise.all(units.map(async ({ channel, nine }) =>
         el("button", { "aria-label": `${layer}, ${format(data.text.channel, { n: channel })}`, onclick: () => this.host.send({ layer, channel }) },
           await ninePatches(nine, false))));
-      return el("section", {}, el("div", {}, el("b", {}, title), el("div", { class: "small" }, layer), el("div", { class: "small" }, field)), buttons);
+      return el("section", {}, el("div", {}, el("b", {}, title), el("div", { class: "small" }, `${layer} ${field}`)), buttons);
     }));
     if (data === this.latest) this.node.replaceChildren(...stops);
   }

@@ -1,0 +1,174 @@
+import io
+import re
+
+import numpy as np
+import pytest
+import torch
+from playwright.sync_api import expect
+from safetensors.torch import save
+from torchvision.models import squeezenet1_1
+
+from cnnviz import images, pictures, weights
+from cnnviz.features import zoo
+from tests.browser import harness
+
+
+@pytest.fixture(scope="module", autouse=True)
+def resnet():
+    weights.fetch("resnet18")
+    return zoo.load("resnet18")
+
+
+def maps(network, sample, layer):
+    return network.maps(network.preparation.view(pictures.sample(sample).pixels()), network.layer(layer))
+
+
+def at(locator, x, y):
+    box = locator.bounding_box()
+    return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+
+def shown_value(page, unit):
+    readout = page.locator(".readout").first
+    expect(readout).to_contain_text(f"Unit {unit}")
+    return float(re.search(r"= (\d+(\.\d+)?)", readout.inner_text())[1])
+
+
+def test_click_through_to_a_unit_and_hover_without_the_server(page, app_url, resnet):
+    traffic = []
+    page.on("request", lambda request: traffic.append(request.url))
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: traffic.append(frame)))
+    harness.visit(page, f"{app_url}/features-explorer")
+    expect(page.locator(".bars li").first).to_contain_text("cat")
+    page.locator("[data-layer='layer2.0.conv2']").click()
+    expect(page.locator(".layer")).to_contain_text("28×28×128")
+    page.mouse.click(*at(page.locator(".channels canvas"), 0.01, 0.01))
+    expect(page.locator(".channel .title")).to_have_text("Channel 0")
+    harness.settle(page)
+    assert "layer=layer2.0.conv2" in page.url and "channel=0" in page.url
+
+    traffic.clear()
+    expected = maps(resnet, "photo_cat", "layer2.0.conv2")[0]
+    for row, column in [(3, 20), (14, 14), divmod(int(expected.argmax()), 28)]:
+        page.mouse.move(*at(page.locator("canvas.map"), (column + 0.5) / 28, (row + 0.5) / 28), steps=5)
+        assert shown_value(page, (row, column)) == pytest.approx(float(expected[row, column]), abs=0.011)
+    page.mouse.move(*at(page.locator("canvas.map"), 14.5 / 28, 14.5 / 28))
+    expect(page.locator(".readout")).to_contain_text("67×67")
+    expect(page.locator(".working")).to_contain_text("skip")
+    expect(page.locator(".working .card")).to_have_count(3)
+    page.locator("canvas.map").press("ArrowRight")
+    assert shown_value(page, (14, 15)) == pytest.approx(float(expected[14, 15]), abs=0.011)
+    assert not traffic
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Values (.npy)").click()
+    np.testing.assert_allclose(np.load(download.value.path())[..., 0], expected, atol=1e-3)
+    page.get_by_role("link", name="What does this channel look for?").click()
+    expect(page.get_by_text("Channel 0: its best patches")).to_be_visible(timeout=harness.PATIENCE_MS)
+
+
+def test_two_visitors_get_their_own_maps_and_switches(new_visitor, app_url, resnet):
+    first, second = new_visitor(), new_visitor()
+    for page in (first, second):
+        harness.visit(page, f"{app_url}/features-explorer?layer=layer4.1.conv2&channel=5")
+    pixels = pictures.sample("photo_kingfisher").pixels(400)
+    [(likeliest, _probability)] = resnet.record(resnet.preparation.view(pixels)).top(1)
+    bird = images.encode(pixels)
+    harness.upload(second, {"name": "<b>mine</b>.png", "mimeType": "image/png", "buffer": bird})
+    first.get_by_role("button", name="Switch off the 64 strongest").click()
+    expect(first.locator(".bars li").first).to_contain_text("→")
+    expect(second.locator(".bars li").first).to_contain_text(resnet.class_name(likeliest))
+    expect(second.locator(".bars")).not_to_contain_text("→")
+    first.get_by_role("button", name="Switch 64 channels back on").click()
+    expect(first.locator(".bars li").first).to_have_text(re.compile(r"^Egyptian cat\d+%$"))
+    second.locator(".switch").click()
+    expect(second.locator(".switch")).to_have_text("Switch on")
+    expect(second.locator(".working .result")).to_have_text("a = ReLU(z)0")
+    expect(first.locator(".switch")).to_have_text("Switch off")
+
+
+def test_comparing_and_the_live_grid(page, app_url):
+    harness.visit(page, f"{app_url}/features-explorer?compare=random&show=filters&off=nowhere:3")
+    expect(page.locator(".layer")).to_have_text([re.compile("^Trained"), re.compile("^Random weights")])
+    page.get_by_text("Live from the camera").click()
+    expect(page.locator(".beside .title")).to_contain_text("112×112×64")
+    pixels = "canvas => canvas.toDataURL()"
+    still = page.locator(".beside canvas").evaluate(pixels)
+    page.get_by_role("button", name="Play the clip").click()
+    expect(page.locator(".speed")).to_contain_text("frames a second")
+    assert page.locator(".beside canvas").evaluate(pixels) != still
+    page.get_by_role("button", name="Explore this frame").click()
+    expect(page.locator(".layer")).to_have_count(2)
+    expect(page.locator(".strip button[aria-pressed=true]")).to_have_attribute("title", "frame.jpg")
+
+
+def test_own_weights_survive_a_bad_upload_and_stay_private(new_visitor, app_url):
+    def give(name, data):
+        harness.upload(page, {"name": name, "mimeType": "application/octet-stream", "buffer": data}, "model")
+
+    page, other = new_visitor(), new_visitor()
+    address = f"{app_url}/features-explorer?network=own&architecture=squeezenet1_1"
+    harness.visit(page, address)
+    give("mine.safetensors", save(squeezenet1_1(num_classes=3).state_dict()))
+    expect(page.locator(".bars li")).to_have_count(3)
+    torch.save({}, pickle := io.BytesIO())
+    give("mine.pth", pickle.getvalue())
+    expect(page.get_by_test_id("stAlert")).to_contain_text("can run code")
+    expect(page.locator(".bars li")).to_have_count(3)
+    harness.visit(other, address)
+    expect(other.get_by_text("Showing ResNet-18 for now.")).to_be_visible()
+
+
+def test_with_no_model_on_disk_it_opens_on_yolo_and_offers_resnet(page, tmp_path):
+    with harness.serve(env={"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}) as url:
+        harness.visit(page, f"{url}/features-explorer")
+        expect(page.locator(".layer")).to_contain_text("backbone.conv_stem")
+        page.get_by_role("button", name="Download ResNet-18").click()
+        expect(page.get_by_test_id("stAlert")).to_contain_text("CNNVIZ_MODELS")
+        expect(page.locator(".bars li").first).to_contain_text("cat")
+
+
+def test_from_the_tour_to_a_synthesised_input_and_a_class(page, app_url):
+    harness.visit(page, f"{app_url}/features-units?view=tour")
+    expect(page.get_by_text("Searching the pictures")).to_have_count(0, timeout=harness.PATIENCE_MS)
+    expect(page.locator(".stops button")).to_have_count(12)
+    page.locator(".stops button").first.click()
+    expect(page.locator(".chosen .nine canvas")).to_have_count(9)
+    page.get_by_role("button", name="Synthesise").click()
+    expect(page.get_by_text("Step 96")).to_be_visible(timeout=harness.PATIENCE_MS)
+    harness.visit(page, f"{app_url}/features-units?view=class&network=lenet5&class=3")
+    expect(page.get_by_text(re.compile("^Grad-CAM.*POOL2"))).to_be_visible()
+    expect(page.get_by_role("button", name="Occlusion (PNG)")).to_be_visible()
+
+
+def test_the_layers_answer_while_a_small_digit_is_drawn(page, app_url):
+    harness.visit(page, f"{app_url}/features-digits")
+    pad, answer = page.locator(".pad canvas"), page.locator(".answer")
+    expect(answer).to_have_text("4")
+    page.mouse.move(*at(pad, 0.15, 0.3))
+    page.mouse.down()
+    page.mouse.move(*at(pad, 0.2, 0.1), steps=8)
+    expect(answer).to_have_text("1")  # with the pen still down
+    page.mouse.move(*at(pad, 0.07, 0.1), steps=8)
+    page.mouse.up()
+    expect(answer).to_have_text("7")
+    page.mouse.move(*at(page.locator(".CONV2 canvas"), 0.2, 0.05))
+    expect(page.locator(".readout")).to_contain_text("CONV2, channel 0")
+    page.get_by_role("button", name="Clear").click()
+    expect(answer).to_have_text("")
+    for key in ["Space", *["ArrowDown"] * 6, "Space"]:
+        pad.press(key)
+    expect(answer).to_have_text("1")
+
+
+def test_a_finger_draws_on_a_phone(new_visitor, app_url):
+    page = new_visitor(viewport=harness.PHONE, has_touch=True, is_mobile=True)
+    harness.visit(page, f"{app_url}/features-digits")
+    expect(page.locator(".answer")).to_have_text("4")
+    touch, pad = page.context.new_cdp_session(page), page.locator(".pad canvas")
+    for step, angle in enumerate(np.linspace(0, 2 * np.pi, 16)):
+        x, y = at(pad, 0.5 + 0.25 * np.sin(angle), 0.5 - 0.35 * np.cos(angle))
+        event = {"type": "touchMove" if step else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        touch.send("Input.dispatchTouchEvent", event)
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(page.locator(".answer")).to_have_text("0")

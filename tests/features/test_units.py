@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from cnnviz import images, pictures
+from cnnviz.features import ascent, patches, saliency, zoo
+from cnnviz.features.preparation import Preparation
+
+
+@pytest.fixture(scope="module")
+def redness():
+    """Channel 0 measures red against green and blue in 3×3 pixels; class 0 is its mean, and class 1 nothing."""
+    model = nn.Sequential(nn.Conv2d(3, 2, 3, bias=False), nn.ReLU(), nn.AdaptiveAvgPool2d(1), nn.Flatten())
+    model.requires_grad_(False)[0].weight.zero_()[0] = torch.tensor([1.0, -1, -1]).view(3, 1, 1)
+    return zoo.from_module("Redness", model, Preparation((3, 32, 32), (0, 0, 0), (1, 1, 1)))
+
+
+@pytest.fixture(scope="module")
+def red_square():
+    pixels = np.full((32, 32, 3), 60, np.uint8)
+    pixels[4:12, 20:28] = 255, 0, 0
+    return pixels
+
+
+def test_a_patch_run_alone_gives_its_value_and_none_in_the_samples_is_higher(branchy):
+    found, layer = patches.survey(branchy), branchy.layer("stem.0")
+    best = patches.best(found, layer)(3)
+    assert len(best) == 9 and [patch.value for patch in best] == sorted((patch.value for patch in best), reverse=True)
+    stem = branchy.engine.model.stem
+    highest = max(float(stem(branchy.preparation.tensor(peaks.view))[0, 3].max()) for peaks in found)
+    assert best[0].value == pytest.approx(highest, abs=1e-5)
+    for patch in (patch for patch in best if min(patch.box) > 0):
+        x = branchy.preparation.tensor(np.pad(patch.pixels(3, 3), ((1, 0), (1, 0), (0, 0))))
+        assert float(stem(x)[0, 3, 1, 1]) == pytest.approx(patch.value, abs=1e-5)
+
+
+def test_a_visitors_picture_joins_their_search_and_nobody_elses(redness, red_square):
+    mine, layer = pictures.Picture("mine.png", images.encode(red_square)), redness.layers[0]
+    best = patches.best(patches.survey(redness, [mine]), layer)
+    assert best(0)[0].picture is mine and (best(0)[0].pixels(3, 3) == (255, 0, 0)).all()
+    assert len({patch.box for patch in best(0) if patch.picture is mine}) == patches.MOST_PER_PICTURE
+    assert best(1) == []  # a silent channel has no patches
+    assert all(peaks.picture.sample for peaks in patches.survey(redness))
+    assert mine not in patches._of_samples[redness]
+
+
+def test_the_tour_widens(resnet):
+    assert [layer.field.side for layer in patches.tour(resnet)] == [7, 35, 83, 179]
+
+
+def test_ascent_finds_what_the_filter_wants_and_reports_as_it_goes(redness):
+    seen = []
+    result = ascent.synthesise(redness, redness.layers[0], 0, report=lambda _done, partial: seen.append(partial))
+    assert result.pixels.shape == (3, 3, 3)
+    assert np.abs(result.pixels.astype(int) - (255, 0, 0)).max() < 30
+    values = [partial.value for partial in seen if partial]
+    assert len(values) > 5 and values == sorted(values)
+
+
+def test_ascent_beats_a_real_photo_in_a_real_network(resnet, cat):
+    layer = resnet.layer("layer1.1.conv1")
+    in_photo = resnet.maps(resnet.preparation.view(cat), layer, before=True)[31].max()
+    assert ascent.synthesise(resnet, layer, 31, steps=24).value > 2 * in_photo
+
+
+def test_grad_cam_before_a_global_pool_is_the_class_activation_map(resnet, cat):
+    view, layer = resnet.preparation.view(cat), saliency.usual_layer(resnet)
+    assert layer is resnet.layer("layer4")
+    for target in (285, 3):
+        cam = torch.einsum("k,khw->hw", resnet.engine.model.fc.weight[target], resnet.maps(view, layer)).relu() / 49
+        np.testing.assert_allclose(saliency.grad_cam(resnet, view, layer, target), cam, atol=1e-5)
+
+
+def test_grad_cam_finds_the_bird_for_the_detector():
+    yolo = zoo.load("yolo")
+    view = np.full((320, 320, 3), 114, np.uint8)
+    bird = images.shrink(pictures.sample("photo_kingfisher").pixels(), 160)
+    view[: bird.shape[0], : bird.shape[1]] = bird
+    cam = saliency.grad_cam(yolo, view, saliency.usual_layer(yolo), yolo.classes.index("bird"))
+    assert max(np.unravel_index(cam.argmax(), cam.shape)) < 5
+
+
+def test_occlusion_finds_the_square(redness, red_square):
+    drops = saliency.occlude(redness, red_square).drops(0)
+    rows, columns = np.nonzero(drops > 0.9 * drops.max())
+    assert set(rows) <= {1, 2} and set(columns) <= {5, 6}
+    assert np.abs(drops[5:]).max() < 1e-6
