@@ -26,7 +26,10 @@ def of(page: str) -> Lesson:
 
 
 def notes(code: str) -> None:
-    """End a page with its lesson text and the PyTorch lines that reproduce its result."""
+    """End a page with its practice questions, its lesson text and the PyTorch lines that reproduce its result."""
+    from cnnviz.ui import practice  # it loads several subjects, which the home page need not wait for
+
+    practice.offer()
     with st.expander(_("Notes and code")) if settings.presenting() else st.container(key="notes"):
         sections = of(link.page()).sections
         for column, section in zip(st.columns(len(sections), gap="medium"), sections, strict=True):

@@ -24,23 +24,33 @@ def free_port():
 
 
 @contextmanager
-def serve(*flags, script=ROOT / "app.py", env=None, port=None):
-    """Yield the address of a server of our own on loopback."""
-    port = port or free_port()
-    command = [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}", "--server.headless=true"]
-    server = subprocess.Popen([*command, *flags], env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
+def running(command, port, env=None):
+    """Start a server of our own, wait until it listens on loopback, and yield its process."""
+    server = subprocess.Popen(command, env=os.environ | (env or {}), stdout=subprocess.DEVNULL)
     try:
-        for _attempt in range(PATIENCE_MS // 100):
+        for _attempt in range(PATIENCE_MS // 20):
             assert server.poll() is None, "the server stopped"
             try:
                 socket.create_connection(("127.0.0.1", port), timeout=1).close()
                 break
             except OSError:
-                time.sleep(0.1)
-        yield f"http://localhost:{port}"
+                time.sleep(0.02)
+        yield server
     finally:
         server.kill()
         server.wait()
+
+
+def streamlit_command(port, script=ROOT / "app.py"):
+    return [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}", "--server.headless=true"]
+
+
+@contextmanager
+def serve(*flags, script=ROOT / "app.py", env=None, port=None):
+    """Yield the address of the app, or of another Streamlit script."""
+    port = port or free_port()
+    with running([*streamlit_command(port, script), *flags], port, env):
+        yield f"http://localhost:{port}"
 
 
 def launch(playwright, *flags):
