@@ -1,0 +1,1 @@
+"""Convolution in one and three dimensions: signals, CT volumes and video."""

@@ -1,0 +1,130 @@
+"""A filter sliding along the ECG, or along a column of the visitor's CSV file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from cnnviz import tables
+from cnnviz.filters.signals import convolution, series, snippets, spreadsheet
+from cnnviz.filters.signals.numerals import Mark
+from cnnviz.filters.window import Axis, Padding, Slide
+from cnnviz.i18n import _, ngettext
+from cnnviz.ui import browser, player, settings, show, uploads, visitor
+
+_MARKS: dict[str, Mark | None] = {"auto": None, "point": ".", "comma": ","}
+
+
+@dataclass(frozen=True, eq=False)
+class _File:
+    name: str
+    data: bytes
+
+
+def signal(stage: DeltaGenerator, panel: DeltaGenerator) -> str:
+    """Returns the PyTorch lines."""
+    with panel:
+        file, index, mark, column = _choose_column(stage)
+        titles = {name: _(title) for name, title in series.TITLES.items()} | {"own": _("Your own weights")}
+        name = settings.menu(_("Filter"), "filter", titles)
+        if name == "own":
+            typed = settings.text(_("Weights"), "weights", "1 0 -1")
+        else:
+            size = settings.slider(_("Filter size f"), "f", 3, 61, 15)
+        first = settings.slider(_("From sample"), "from", 0, max(0, len(column.values) - 20), 0)
+        with st.expander(_("Zoom, padding and stride")):
+            shown = settings.scale(_("Samples in view"), "zoom", {n: str(n) for n in (20, 60, 180, 720, 2000)}, 720)
+            paddings: dict[Padding, str] = {"valid": _("Valid"), "same": _("Same")}
+            padding = settings.buttons(_("Padding p"), "padding", paddings, size="small")
+            slide = Slide(padding, settings.slider(_("Stride s"), "stride", 1, 8, 1))
+
+    kernel = series.parse_weights(typed) if name == "own" else series.preset(name, size, column.values)
+    (axis,) = convolution.axes(column.values.shape, kernel.shape, slide)
+    output = convolution.apply(column.values, kernel, slide)
+    with stage:
+        _plot(column, kernel, output, axis, first, shown)
+        if column.filled:
+            note = ngettext(
+                "{count} empty cell was filled in from its neighbours.",
+                "{count} empty cells were filled in from their neighbours.",
+                column.filled,
+            )
+            st.caption(note.format(count=column.filled))
+        show.formula(rf"y_i=\sum_{{k=0}}^{{{axis.f - 1}}}w_k\,x_{{{_place(axis)}}}", axis.formula("n_{out}"))
+        show.download(
+            _("Output (.csv)"), lambda: tables.to_csv([("i", "y"), *enumerate(output.tolist())]), "filtered.csv"
+        )
+    return snippets.signal(file and file.name, index, mark, kernel, axis)
+
+
+def layer_shapes(dimensions: int) -> None:
+    """A whole layer in one or three dimensions, starting from the course's example."""
+    with st.expander(_("Shapes in a layer")):
+        n = settings.slider(_("Input n"), "layer-n", 7, 64, 14)
+        f = settings.slider(_("Filter size f"), "layer-f", 1, 7, 5)
+        channels = settings.slider(_("Channels"), "layer-channels", 1, 32, 1)
+        filters = settings.slider(_("Filters"), "layer-filters", 1, 32, 16)
+
+        def shape(side: int, depth: int) -> str:
+            return r"{\times}".join(map(str, [side] * dimensions + [depth]))
+
+        show.formula(
+            shape(n, channels),
+            rf"*\ {filters}\cdot({shape(f, channels)})",
+            rf"\to {shape(Axis(n, f).out, filters)}",
+            key="layer",
+        )
+
+
+def _choose_column(stage: DeltaGenerator) -> tuple[_File | None, int, Mark | None, spreadsheet.Column]:
+    """A file that cannot be read is kept, because choosing its decimal mark may put that right."""
+    own: list[_File] = visitor.own("signal file", list)
+
+    def receive(upload: uploads.Upload) -> None:
+        own[:] = [_File(upload.name, upload.data)]
+        settings.reset("mark", "column", "from")
+
+    with st.container(horizontal=True, gap="xsmall"):
+        problems = uploads.button(_("Upload a CSV"), "signal", receive, megabytes=spreadsheet.MAX_MEGABYTES)
+        if own:
+            st.button(_("Back to the ECG"), on_click=own.clear)
+    with stage:
+        uploads.report(problems)
+    file, mark, table = None, None, series.ecg()
+    index = table.likeliest
+    if own:
+        file, marks = own[0], {"auto": _("Work it out"), "point": "1.5", "comma": "1,5"}
+        mark = _MARKS[settings.buttons(_("Decimal mark"), "mark", marks, size="small")]
+        table = visitor.remember("signal table", (file, mark), lambda: spreadsheet.read(own[0].data, mark))
+        index = settings.menu(_("Column"), "column", table.names, table.likeliest)
+    return file, index, mark, visitor.remember("signal", (table, index), lambda: table.column(index, mark))
+
+
+def _place(axis: Axis) -> str:
+    return f"{axis.s if axis.s > 1 else ''}i+k" + (f"-{axis.before}" if axis.before else "")
+
+
+def _plot(
+    column: spreadsheet.Column, kernel: np.ndarray, output: np.ndarray, axis: Axis, first: int, shown: int
+) -> None:
+    """Only the outputs in view are sent, with the inputs under them."""
+    count = min(axis.out, max(1, (shown - axis.f) // axis.s + 1))
+    start = min(first // axis.s, axis.out - count)
+    padded = np.pad(column.values, (axis.before, axis.after))
+    data = {
+        "input": padded[start * axis.s : (start + count - 1) * axis.s + axis.f],
+        "output": output[start : start + count],
+        "weights": kernel,
+        "stride": axis.s,
+        "firstInput": start * axis.s - axis.before,
+        "firstOutput": start,
+        "text": player.labels()
+        | {
+            "input": _("Input x: {name}, {count}×1").format(name=column.name, count=axis.n),
+            "output": _("Output y: {count}×1").format(count=axis.out),
+            "window": _("Under the filter"),
+            "weights": _("Weights w"),
+        },
+    }
+    browser.mount("filters/signal", data, key="signal", uses=("player",))
