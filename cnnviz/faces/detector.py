@@ -1,14 +1,16 @@
 """Find faces and their five landmarks with YuNet (Wu, Peng and Yu, 2023), at several scales."""
 
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
 from cnnviz import images, onnx_files, weights
+from cnnviz.faces.loading import once
 from cnnviz.images import Pixels
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ LEAST_SCORE = 0.7
 CLEAR_WIDTH = 48  # on a face that the network saw this wide, a finer scale would not improve the landmarks
 _STRIDES = (8, 16, 32)
 _MOST_OVERLAP = 0.3
+_fine_pass = threading.Lock()  # each takes hundreds of megabytes, so visitors take turns
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,8 @@ def detect(pixels: Pixels, longer_side: int) -> list[Face]:
     height, width = small.shape[:2]
     padded = cv2.copyMakeBorder(small, 0, -height % _STRIDES[-1], 0, -width % _STRIDES[-1], cv2.BORDER_CONSTANT)
     names = [f"{head}_{stride}" for stride in _STRIDES for head in ("cls", "obj", "bbox", "kps")]
-    outputs = _session().run(names, {"input": cv2.dnn.blobFromImage(padded, swapRB=True)})
+    with _fine_pass if max(height, width) > SIDES[1] else nullcontext():
+        outputs = _session().run(names, {"input": cv2.dnn.blobFromImage(padded, swapRB=True)})
     grids = [_decode(outputs[4 * i : 4 * i + 4], stride, padded.shape[1]) for i, stride in enumerate(_STRIDES)]
     scores, corners, sizes, landmarks = (np.concatenate(part) for part in zip(*grids, strict=True))
     kept = cv2.dnn.NMSBoxes(np.hstack([corners, sizes]).tolist(), scores.tolist(), 0, _MOST_OVERLAP)
@@ -109,7 +113,7 @@ def _decode(heads: list[np.ndarray], stride: int, width: int) -> tuple[np.ndarra
     return scores[chosen], corners, sizes, (cells[:, None] + points[chosen].reshape(-1, 5, 2)) * stride
 
 
-@cache
+@once
 def _session() -> "onnxruntime.InferenceSession":
     """Unlike OpenCV's FaceDetectorYN, one session serves many visitors at once, at any size."""
     model = onnx_files.load(weights.fetch("yunet"))

@@ -1,13 +1,13 @@
 """SFace (Zhong et al., 2021) in onnxruntime: an aligned face to 128 numbers. `network.py` has the same in PyTorch."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
 
 from cnnviz import onnx_files, weights
+from cnnviz.faces.loading import once
 from cnnviz.images import Pixels
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def float_model() -> "onnx.ModelProto":
     return model
 
 
-@cache
+@once
 def _session() -> "onnxruntime.InferenceSession":
     model = float_model()
     _expand_prelus(model.graph)

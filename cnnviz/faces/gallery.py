@@ -6,7 +6,6 @@ import unicodedata
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ import numpy as np
 from cnnviz import images, samples, weights
 from cnnviz.errors import UserError
 from cnnviz.faces import encoder, verification
+from cnnviz.faces.loading import once
 from cnnviz.i18n import _
 
 FORMAT, VERSION = "cnnviz-gallery", 1
@@ -91,7 +91,7 @@ class Gallery:
         self.people = tuple(people)
 
 
-@cache
+@once
 def sample_people() -> tuple[Person, ...]:
     scenes = {name: verification.Scene(images.load(samples.path(sample))) for sample, name in SAMPLE_PEOPLE.items()}
     return tuple(_person(name, scene.portrait(0)) for name, scene in scenes.items())

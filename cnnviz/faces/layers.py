@@ -37,7 +37,8 @@ def through_backbone(crops: Sequence[Pixels]) -> tuple[list[Layer], np.ndarray]:
 
     yolo = network.load()
     names = [f"blocks.{i}" for i in range(len(yolo.backbone.blocks))]
-    layers, last = _trace(yolo.backbone, names, crops, lambda x: (x / 255 - yolo.mean) / yolo.std)
+    mean, std = yolo.get_buffer("mean"), yolo.get_buffer("std")
+    layers, last = _trace(yolo.backbone, names, crops, lambda x: (x / 255 - mean) / std)
     means = last.mean(axis=(2, 3))
     return layers, means / np.linalg.norm(means, axis=1, keepdims=True)
 

@@ -1,13 +1,13 @@
 """SFace as a PyTorch module, so that hooks can show its layers."""
 
 from collections import OrderedDict
-from functools import cache
 
 import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
 from cnnviz.faces import encoder
+from cnnviz.faces.loading import once
 
 # MobileNet's plan: after one plain convolution, thirteen pairs of a 3×3 on each channel and a 1×1 across them.
 _PAIRS = ((64, 1), (128, 2), (128, 1), (256, 2), (256, 1), (512, 2), *[(512, 1)] * 5, (1024, 2), (1024, 1))
@@ -39,7 +39,7 @@ class SFace(nn.Module):
         return nn.functional.normalize(self.head(self.layers((faces - 127.5) / 128)))
 
 
-@cache
+@once
 def load() -> SFace:
     """The shared, frozen network. The file is a plain chain, so its weights come in the module's own order."""
     graph = encoder.float_model().graph

@@ -31,7 +31,8 @@ def towers(
 
     def files() -> list[bytes]:
         """For each picture its crop, then a map for each stage."""
-        maps = [[colours.signed(stage.maps[row, 0], _limit(stage, 0)) for stage in stages] for row in (0, 1)]
+        liveliest = [stage.maps[:, 0] for stage in stages]
+        maps = [[colours.signed(pair[row], np.abs(pair).max()) for pair in liveliest] for row in (0, 1)]
         return [_file(pixels) for row in (0, 1) for pixels in (crops[row], *maps[row])]
 
     urls = [
@@ -49,7 +50,7 @@ def towers(
         "limit": float(np.abs(vectors[:2]).max()),
         "text": titles
         | {
-            "encoding": _("Encodings: {count} numbers").format(count=encodings.shape[1]),
+            "encoding": _("Encodings ({count})").format(count=encodings.shape[1]),
             "weights": _("same weights"),
             "map": _("The liveliest channel of a {shape} layer"),
             "entry": _("Entry {k}: {first} − {second} = {difference}"),
@@ -67,12 +68,15 @@ def inside(trace: list[Layer]) -> None:
             return
         caption = _("Layer {number} gives {shape}. These are the channels that vary most, for both pictures.")
         st.caption(caption.format(number=layer.number, shape="×".join(map(str, layer.shape))))
-        for row, title in enumerate((_("First, channel {number}"), _("Second, channel {number}"))):
-            items = [
-                show.signed(layer.maps[row, place], title.format(number=channel + 1), _limit(layer, place))
-                for place, channel in enumerate(layer.channels)
-            ]
-            show.gallery(items, key=f"face-layer-{row}", width=7)
+        channels = ", ".join(str(channel + 1) for channel in layer.channels)
+        titles = (_("First picture, channels {channels}"), _("Second picture, channels {channels}"))
+        gap = layer.shape[1] // 14 + 1
+        strips = [np.hstack(list(maps))[:, :-gap] for maps in np.pad(layer.maps, ((0, 0), (0, 0), (0, 0), (0, gap)))]
+        items = [
+            show.signed(strip, title.format(channels=channels), float(np.abs(layer.maps).max())) | {"sharp": True}
+            for strip, title in zip(strips, titles, strict=True)
+        ]
+        show.gallery(items, key="face-layer", width=100)
 
 
 def download(encodings: np.ndarray) -> None:
@@ -84,7 +88,7 @@ def stand_in(pictures: Sequence[Picture]) -> None:
     """The mechanism alone, on the built-in backbone."""
     st.info(
         _(
-            "Meanwhile, here is the Siamese mechanism on the built-in backbone. "
+            "Until the face models are here, the built-in backbone shows the mechanism. "
             "It was not trained on faces, so it gives no verdict."
         )
     )
@@ -95,10 +99,6 @@ def stand_in(pictures: Sequence[Picture]) -> None:
     show.formula(rf"d=\|f(x^{{(1)}})-f(x^{{(2)}})\|^2={encoder.distances(*encodings):.3f}")
     inside(trace)
     download(encodings)
-
-
-def _limit(layer: Layer, place: int) -> float:
-    return float(np.abs(layer.maps[:, place]).max())
 
 
 def _file(pixels: Pixels) -> bytes:

@@ -60,7 +60,7 @@ def plane(chosen: Triplet) -> None:
             "status": status,
             "margin": _("margin"),
             "names": [_("Anchor"), _("Positive"), _("Negative")],
-            "hint": _("Drag a point, or move it with the arrow keys. The arrows show where gradient descent pushes."),
+            "hint": _("Drag a point, or use the arrow keys. Arrows show the gradient step."),
         },
     }
     browser.mount("faces/plane", data, key="plane", on_send=move)
@@ -68,7 +68,7 @@ def plane(chosen: Triplet) -> None:
         r"\mathcal L=\max\big(d(A,P)-d(A,N)+\alpha,\ 0\big)"
         rf"=\max({chosen.to_positive:.2f}-{chosen.to_negative:.2f}+{chosen.margin:g},\ 0)={chosen.loss:.2f}"
     )
-    rows = [("point", "x", "y", "dL/dx", "dL/dy")]
+    rows: list[tuple[object, ...]] = [("point", "x", "y", "dL/dx", "dL/dy")]
     rows += [
         (name, *row) for name, row in zip("APN", np.hstack([chosen.points, chosen.gradient]).tolist(), strict=True)
     ]
@@ -97,7 +97,11 @@ def train(plan: Plan, draw: Callable[[Run], None]) -> None:
 
     def show_run(job: Job) -> None:
         if job.state == "done":
-            _scores()[plan] = job.value.checkpoints[-1]
+            scores = _scores()
+            scores.pop(plan, None)
+            scores[plan] = job.value.checkpoints[-1]
+            if len(scores) > MOST_SCORES:
+                del scores[next(iter(scores))]
         draw(job.value)
 
     jobs.watch(_JOB, show_run)
@@ -122,9 +126,9 @@ def embedding(run: Run) -> None:
         "batch": training.BATCH,
         "text": player.labels()
         | {
-            "map": _("Map of the encodings of held-out digits 0 to 6"),
+            "map": _("Map of the encodings"),
             "cost": _("Cost J = {cost}"),
-            "violations": _("{count} of the batch's {total} triplets have a loss."),
+            "violations": _("{count} of {total} triplets have a loss."),
             "accuracy": _("Right from one example"),
             "seen": _("0 to 6, trained on: {percent}%"),
             "unseen": _("7, 8 and 9, never seen: {percent}%"),
@@ -206,7 +210,7 @@ def _score_table() -> None:
         [_("Your runs"), _("Negatives"), "α", _("Identities"), _("Seed"), _("Trained on"), _("Never seen")],
         ["---"] * 7,
     ]
-    for plan, last in list(_scores().items())[-MOST_SCORES:]:
+    for plan, last in _scores().items():
         rows.append(
             [
                 show.plain(_(OBJECTIVES[plan.objective])),

@@ -65,7 +65,7 @@ def towers(sides: list[Side]) -> list[layers.Layer]:
     crops = [portrait.crop for portrait in portraits]
     trace = shared.remember("trace", portraits, lambda: layers.through_sface(crops))
     titles = {
-        "photo": _("Faces found"),
+        "photo": _("Faces"),
         "crop": _("Aligned"),
         "layers": _("The same {count} convolutions").format(count=len(trace)),
     }

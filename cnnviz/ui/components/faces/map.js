@@ -1,8 +1,8 @@
 // Enrolled people and the picture's faces, placed by their encodings. A line joins a face to the person it is taken for.
-const [MAP_WIDTH, MAP_HEIGHT] = [440, 240];
+const [MAP_WIDTH, MAP_HEIGHT] = [400, 280];
 
 function drawMap(node, { points, people, crops, photo }, onChoose) {
-  const size = points.length > 24 ? 22 : 38;
+  const size = points.length > 24 ? 24 : 38;
   const [across, down] = [0, 1].map((axis) => {
     const values = points.map((point) => point[axis]);
     return { middle: (Math.min(...values) + Math.max(...values)) / 2, span: Math.max(0.5, Math.max(...values) - Math.min(...values)) };
