@@ -13,7 +13,7 @@ from cnnviz.style import canvas, costs, layers, network
 MOST_PIXELS = 384 * 288
 # Orange and sky blue, which add up to white where both channels fire.
 CHANNEL_COLOURS = (colours.CATEGORIES[1], colours.CATEGORIES[4])
-_BACKGROUND = 0.3  # how much of the picture shows behind the channels
+_BACKGROUND = 0.45  # how much of the picture shows behind the channels
 
 
 @dataclass(frozen=True, eq=False)

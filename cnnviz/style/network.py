@@ -95,7 +95,7 @@ class Network:
             if name in trace.pools:
                 size = next(reversed(trace.activations.values())).shape[:2]
                 gradient = _volume(
-                    functional.max_unpool2d(_batch(gradient), trace.pools.pop(name), 2, output_size=size)
+                    functional.max_unpool2d(_batch(gradient), trace.pools.pop(name), (2, 2), output_size=size)
                 )
         return gradient / self._std
 

@@ -1,4 +1,7 @@
-"""Two ways down J. Each step evaluates J at most once, and keeps every pixel between 0 and 1."""
+"""Two ways down J. Each step evaluates J at most once, and keeps every pixel between 0 and 1.
+
+J never rises: a step that overshoots is taken back, and the next is half as long.
+"""
 
 import math
 from collections import deque
@@ -39,7 +42,7 @@ class Optimiser:
 
 
 class GradientDescent(Optimiser):
-    """G := G − η·∂J/∂G, with η fixed so that the first step moves a typical pixel by `rate`."""
+    """G := G − η·∂J/∂G, with η such that the first step moves a typical pixel by `rate`."""
 
     def __init__(self, evaluate: Evaluate, picture: Tensor, rate: float) -> None:
         super().__init__(evaluate, picture)
@@ -47,12 +50,15 @@ class GradientDescent(Optimiser):
 
     def step(self) -> None:
         moved = (self.picture - self._eta * self.gradient).clamp_(0, 1)
-        self.costs, self.gradient = self._evaluate(moved)
-        self.picture = moved
+        costs, gradient = self._evaluate(moved)
+        if costs.total < self.costs.total:
+            self.picture, self.costs, self.gradient = moved, costs, gradient
+        else:
+            self._eta /= 2
 
 
 class FastDescent(Optimiser):
-    """L-BFGS, which learns J's curvature from its last steps. J never rises: such a step is taken back.
+    """L-BFGS, which learns J's curvature from its last steps.
 
     J is far stiffer for fine detail than for broad shapes, and for brightness than for colour. L-BFGS usually starts
     from equal curvature everywhere and spends many steps finding that out. This one starts from it (`_favour_broad`).

@@ -37,7 +37,7 @@ class Options:
     lambdas: tuple[float, ...] = (50, 10, 2, 0.5, 0.5)  # one for each of layers.STYLE
     start: Literal["content", "noise"] = "content"
     optimiser: Literal["fast", "plain"] = "fast"
-    rate: float = 0.03  # how far plain gradient descent first moves a typical pixel, from 0 to 1
+    rate: float = 0.1  # how far plain gradient descent first moves a typical pixel, from 0 to 1
     size: int = 384  # G's longer side
     steps: int = 40  # at that size
     style_scale: float = 1

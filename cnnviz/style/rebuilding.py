@@ -14,7 +14,9 @@ _FROM_NOISE = Options(start="noise", size=SIZE, steps=STEPS, gamma=20)
 
 
 def content_only(layer: str) -> Options:
-    return replace(_FROM_NOISE, content_layer=layer, beta=0, lambdas=(0,) * len(layers.STYLE))
+    """A deep layer hardly sees fine noise, so it takes more smoothness to clear that away."""
+    gamma = _FROM_NOISE.gamma * 2.5 ** layers.pools_before(layer)
+    return replace(_FROM_NOISE, content_layer=layer, gamma=gamma, beta=0, lambdas=(0,) * len(layers.STYLE))
 
 
 def style_only(deepest: str) -> Options:

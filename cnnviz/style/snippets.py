@@ -3,6 +3,7 @@
 from cnnviz.style import layers
 from cnnviz.style.options import Options
 
+_SAFE_RATE = 0.01  # SGD does not take back a step that overshoots
 _PREAMBLE = f'''import torch, torchvision
 from cnnviz import images
 from cnnviz.style import canvas
@@ -32,7 +33,8 @@ def for_transfer(content_file: str, style_file: str, options: Options) -> str:
     start = "tensor(C)" if options.start == "content" else "0.5 + 0.1 * torch.randn_like(tensor(C))"
     optimiser = "torch.optim.LBFGS([G], max_iter=1, max_eval=2, tolerance_grad=0, tolerance_change=0)"
     if options.optimiser == "plain":
-        optimiser = f"torch.optim.SGD([G], lr={options.rate} / float(G.grad.square().mean().sqrt()))"
+        rate = min(options.rate, _SAFE_RATE)
+        optimiser = f"torch.optim.SGD([G], lr={rate} / float(G.grad.square().mean().sqrt()))  # a fixed, small step"
     place = _relu(options.content_layer)
     brightness = "\n    G.grad = G.grad.mean(0).repeat(3, 1, 1)  # change only the brightness" * options.keep_colours
     return f"""{_PREAMBLE}

@@ -71,6 +71,7 @@ class Transfer:
         """Where a stage starts, in floats from about 0 to 255."""
         height, width = content.shape[:2]
         sharp = content.astype(np.float32)
+        first: np.ndarray
         if self.options.start == "content" and smaller is None:
             first = sharp
         elif smaller is None:

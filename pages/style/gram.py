@@ -6,10 +6,10 @@ from cnnviz.ui.style import controls, gram, rebuilding
 content, style = controls.content_and_style()
 stage, panel = layout.stage_and_panel()
 with panel:
-    view = settings.buttons(_("Look at"), "view", {"matrices": _("Matrices"), "rebuild": _("Rebuilding")})
+    view = settings.buttons(_("Look at"), "view", {"matrices": _("Matrices"), "rebuild": _("Rebuild")})
     if view == "matrices":
         layer = controls.layer(_("Layer l"), "layer", "conv3_1")
-        counts = {16: "16", 32: "32", 64: "64", max(layers.CHANNELS.values()): _("All")}
+        counts = {16: "16", 32: "32", max(layers.CHANNELS.values()): _("All")}
         count = settings.buttons(_("Channels shown"), "channels", counts, 32, help=_("Those that fire most in S"))
         shuffle = settings.toggle(_("Shuffle the positions"), "shuffle")
     else:

@@ -6,11 +6,11 @@ from cnnviz.ui.style import controls, studio, transfer
 content, style = controls.content_and_style()
 stage, panel = layout.stage_and_panel()
 refusal = stage.container()
+options = None
 with panel:
     try:
         options = controls.transfer_options()
     except UserError as error:  # the picture so far stays on the page
-        options = None
         with refusal:
             show.error(str(error))
 

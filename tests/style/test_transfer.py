@@ -117,8 +117,9 @@ def test_extreme_weights_still_descend(vgg, content, style, extreme):
     assert result.costs[-1].total < result.costs[0].total
 
 
-def test_the_largest_plain_step_stays_finite(vgg, content, style):
-    assert np.isfinite(Transfer(content, style, replace(SMALL, optimiser="plain", rate=1), vgg).run().costs).all()
+def test_a_plain_step_that_is_far_too_large_is_taken_back(vgg, content, style):
+    result = Transfer(content, style, replace(SMALL, optimiser="plain", rate=1, steps=10), vgg).run()
+    assert result.costs[-1].total < result.costs[1].total == result.costs[0].total
 
 
 @pytest.mark.parametrize("optimiser", options.OPTIMISERS)

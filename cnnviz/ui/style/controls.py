@@ -20,7 +20,9 @@ _STEPS = (5, 10, 20, 40, 80, 150, 300)
 _SCALES = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4)
 _RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 # The thumbnails scroll beside the buttons, where they would otherwise take a row of their own.
-_NARROW_PICKERS = '<style>.st-key-style-pickers [class*="st-key-component-thumbnails-"] { flex: 1 1 12rem; }</style>'
+_NARROW_PICKERS = """<style>
+.st-key-style-pickers [class*="st-key-component-thumbnails-"] { flex: 1 1 7rem; min-width: 7rem !important; }
+</style>"""
 
 
 def content_and_style() -> tuple[Picture, Picture]:
@@ -47,11 +49,8 @@ def transfer_options() -> Options:
     def named(draw: Callable[..., str], label: str, name: str, choices: dict[str, str]) -> None:
         chosen[name] = draw(label, name, choices, getattr(Options, name))
 
-    left, right = st.columns(2, wrap=False)
-    with left:
-        number(_("Content α"), "alpha", _WEIGHTS)
-    with right:
-        number(_("Style β"), "beta", _WEIGHTS)
+    number(_("Content α"), "alpha", _WEIGHTS)
+    number(_("Style β"), "beta", _WEIGHTS)
     named(settings.buttons, _("Start G from"), "start", {"content": _("The content"), "noise": _("Noise")})
     number(_("Longer side in pixels"), "size", [size for size in _SIZES if size <= options.MAX_SIZE])
     chosen["keep_colours"] = settings.toggle(_("Keep the content's colours"), "keep_colours")
@@ -68,7 +67,12 @@ def transfer_options() -> Options:
         methods = {"fast": _("Fast (L-BFGS)"), "plain": _("Plain gradient descent")}
         named(settings.menu, _("Method"), "optimiser", methods)
         if chosen["optimiser"] == "plain":
-            number(_("Step size"), "rate", _RATES, help=_("How far the first step moves a pixel; white is 1"))
+            number(
+                _("Step size"),
+                "rate",
+                _RATES,
+                help=_("How far the first step moves a pixel; white is 1. It halves whenever J would rise"),
+            )
         number(_("Steps at the full size"), "steps", _STEPS)
         if chosen["start"] == "noise":
             chosen["seed"] = settings.number(_("Random seed"), "seed", 0, 9999, Options.seed)

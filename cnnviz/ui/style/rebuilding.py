@@ -19,8 +19,8 @@ def watch(content: Picture, style: Picture, shallow: str, deep: str, texture: st
     job, is_asked = jobs.current(JOB), False
     with st.container(horizontal=True, vertical_alignment="center"):
         if job and not job.active:
-            is_asked = st.button(_("Rebuild"), type="primary", icon=":material/replay:")
-            st.caption(_("Each picture grew from noise. Choose other pictures or layers, then rebuild."))
+            is_asked = st.button(_("Start again"), type="primary", icon=":material/replay:")
+            st.caption(_("Each picture grew from noise. Choose other pictures or layers, then start again."))
     if job is None or is_asked:
         jobs.start(JOB, lambda report: rebuilding.rebuild(content.pixels(), style.pixels(), plans, report))
         st.rerun()

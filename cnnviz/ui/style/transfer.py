@@ -51,6 +51,7 @@ def _draw() -> None:
             "generated": _("Generated G, a stored example") if now.is_stored else _("Generated G"),
             "content": _("Content C"),
             "style": _("Style S"),
+            "axes": _("Costs at each step, on logarithmic scales"),
             "size": _("{size} px"),
             "stepOf": _("Step {step} of {planned}"),
         },

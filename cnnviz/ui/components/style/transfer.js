@@ -1,5 +1,11 @@
 // G beside its cost curves. It follows the latest step until the visitor scrubs back.
-const scientific = (value) => (value === 0 || (value >= 0.001 && value < 1e4) ? String(+value.toPrecision(3)) : value.toExponential(2).replace("e+", "e").replace("-", "−"));
+
+// Three significant figures, with a power of ten where the digits would be long.
+function scientific(value) {
+  if (value === 0 || (value >= 0.001 && value < 1e4)) return String(+value.toPrecision(3));
+  const [digits, exponent] = value.toExponential(2).split("e");
+  return `${digits}×10${[...String(+exponent)].map((sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻").join("")}`;
+}
 
 // One cost against the steps, on a logarithmic scale. J is a different sum at each size, so the line breaks there.
 class Curve {
@@ -37,11 +43,12 @@ class View {
     this.curves = [0, 1, 2].map((index) => new Curve(CATEGORIES[index]));
     this.picture = el("img", { class: "generated", onload: () => this.loadWanted(), onerror: () => this.loadWanted() });
     [this.title, this.size, this.stages] = [el("b"), el("span", { class: "muted" }), el("div", { class: "stages muted" })];
+    this.axes = el("span", { class: "axes muted" });
     this.sources = { content: [el("img"), el("figcaption")], style: [el("img"), el("figcaption")] };
     this.table = el("div", { class: "table" },
       el("div", { class: "result" }, el("div", {}, this.title, " ", this.size), this.picture),
       el("div", { class: "side" },
-        el("div", { class: "sources" }, Object.values(this.sources).map((parts) => el("figure", {}, parts))),
+        el("div", { class: "sources" }, Object.values(this.sources).map((parts) => el("figure", {}, parts)), this.axes),
         this.curves.map((curve) => curve.node), this.stages));
     root.append(this.table, this.player.node);
   }
@@ -57,6 +64,7 @@ class View {
     const follows = !isSameRun || this.player.index === this.player.count - 1;
     this.data = data;
     this.title.textContent = this.picture.alt = text.generated;
+    this.axes.textContent = text.axes;
     this.table.style.setProperty("--ratio", data.ratio);
     for (const [name, [image, caption]] of Object.entries(this.sources)) {
       if (image.getAttribute("src") !== data[name]) image.src = data[name];
