@@ -1,10 +1,12 @@
 """Navigation and routes. Start with `streamlit run app.py` or `cnnviz serve`."""
 
+from functools import partial
+
 import streamlit as st
 from starlette.middleware import Middleware
 
 from cnnviz.server import door, live, startup
-from cnnviz.ui import frame
+from cnnviz.ui import frame, visitor
 
 
 def main() -> None:
@@ -16,7 +18,7 @@ if __name__ == "__main__":  # Streamlit's AppTest runs the file as a plain scrip
 else:
     app = st.App(
         main,
-        lifespan=startup.lifespan,
+        lifespan=partial(startup.lifespan, visitor.count),
         routes=[live.route(st.get_option("server.baseUrlPath"))],
         middleware=[Middleware(door.Door, other_origins=st.get_option("server.corsAllowedOrigins"))],
     )

@@ -1,26 +1,33 @@
-"""Settings of the server process that Streamlit's configuration cannot express."""
+"""Settings and chores of the server process that Streamlit's configuration cannot express."""
 
+import asyncio
+import gc
 import os
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from starlette.formparsers import MultiPartParser
 
 from cnnviz import classroom
-from cnnviz.server import jobs
+from cnnviz.server import jobs, memory, preload
 
 
 @asynccontextmanager
-async def lifespan(_app: object) -> AsyncIterator[None]:
+async def lifespan(count_sessions: Callable[[], int], _app: object) -> AsyncIterator[None]:
     # Starlette would spill any upload over 1 MB into a temporary file. Streamlit caps an upload's size.
     MultiPartParser.spool_max_size = sys.maxsize
     # Every visitor's thread gets its own OpenMP team; idle teams must sleep, not spin. Read when torch loads.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    memory.share_one_heap()
     if classroom.is_on():
         os.environ["HF_HUB_OFFLINE"] = "1"
         # Many visitors keep the cores busy by themselves, so each one's work gets few threads.
         os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 4)))
+        preload.now()
+        gc.freeze()  # collections then skip these libraries' many objects; no visitor's are among them yet
+    sweeper = asyncio.create_task(memory.sweep(count_sessions))
     yield
+    sweeper.cancel()
     jobs.COMPUTE.cancel_all()
     jobs.DOWNLOADS.cancel_all()

@@ -38,6 +38,7 @@ WEEKS = {
         "style/gram",
     ),
 }
+NEED_TORCH = ("features/", "training/", "faces/", "style/", "detection/windows")
 
 
 def script(page: str) -> Path:

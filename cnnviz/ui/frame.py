@@ -7,6 +7,7 @@ import streamlit as st
 from cnnviz import classroom, i18n
 from cnnviz.i18n import _
 from cnnviz.paths import ASSETS
+from cnnviz.server import preload
 from cnnviz.ui import browser, catalogue, layout, lesson, link, settings
 
 
@@ -31,10 +32,13 @@ def run() -> None:
     link.open_page(name)
     _heading(lesson.of(name))
     with st.container(key="page"):
+        if name.startswith(catalogue.NEED_TORCH):
+            preload.wait()
         layout.guarded(page.run)()
     if i18n.language.get() != "en":
         st.caption(_("This page is model-translated from English."))
     link.update_address()
+    preload.soon()
 
 
 def _heading(text: lesson.Lesson) -> None:

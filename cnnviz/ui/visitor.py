@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit import runtime
@@ -29,6 +29,12 @@ def remember(name: str, inputs: Hashable, compute: Callable[[], T], keep: int = 
     for oldest in list(results)[:-keep]:
         results.pop(oldest, None)
     return result
+
+
+def count() -> int:
+    """How many sessions are held. Streamlit lets go of expired ones only when their store is counted, as here."""
+    sessions: Any = runtime.get_instance()._session_mgr
+    return int(sessions.num_active_sessions() + len(sessions._session_storage._cache))
 
 
 def session_id() -> str:

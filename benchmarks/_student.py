@@ -1,0 +1,150 @@
+"""A visitor without a browser: a real Streamlit session, spoken to in Streamlit's own protocol."""
+
+import asyncio
+import json
+import random
+import ssl
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import requests
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import ClientConnection, connect
+
+_LEFT_ALONE = ("setting-language", "setting-presenter", "-live")
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    certificate: str
+    code: str
+
+    @property
+    def url(self) -> str:
+        return f"https://127.0.0.1:{self.port}"
+
+
+class Student:
+    def __init__(self, server: Server, seed: int) -> None:
+        self.server, self.random = server, random.Random(seed)
+        self.http = requests.Session()
+        self.http.verify, self.http.trust_env = server.certificate, False
+        self.page = self.page_hash = self.session = ""
+        self.elements: dict[tuple[int, ...], tuple[Any, str]] = {}  # each with its fragment
+        self.states: dict[str, WidgetState] = {}
+        self.timers: set[str] = set()
+        self.errors: list[str] = []
+
+    async def join(self) -> None:
+        def over_http() -> None:
+            self.http.post(self.server.url, {"code": self.server.code}, headers={"accept": "text/html"})
+            self.http.get(f"{self.server.url}/_stcore/health")
+
+        await asyncio.to_thread(over_http)
+        self.socket = await self.connect("_stcore/stream", ["streamlit", self.http.cookies["_streamlit_xsrf"]])
+
+    async def connect(self, path: str, protocols: Any = None) -> ClientConnection:
+        return await connect(
+            f"{self.server.url.replace('http', 'ws')}/{path}",
+            origin=self.server.url,
+            subprotocols=protocols,
+            additional_headers={"cookie": "; ".join(map("=".join, self.http.cookies.items()))},
+            ssl=ssl.create_default_context(cafile=self.server.certificate),
+            proxy=None,
+            max_size=None,
+            open_timeout=60,
+            ping_interval=None,
+        )
+
+    async def open(self, page: str) -> float:
+        self.page, self.page_hash, self.states = page, "", {}
+        return await self.rerun()
+
+    async def rerun(self, fragment: str = "", once: WidgetState | None = None) -> float:
+        """Seconds until the script has finished."""
+        request = BackMsg()
+        run = request.rerun_script
+        run.page_name, run.page_script_hash, run.fragment_id = self.page, self.page_hash, fragment
+        run.widget_states.widgets.extend([*self.states.values(), *[once] * bool(once)])
+        start = time.perf_counter()
+        await self.socket.send(request.SerializeToString())
+        while (await self._until("script_finished")).script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            pass
+        return time.perf_counter() - start
+
+    async def change_something(self) -> float:
+        """Move any slider, switch or row of buttons to a random value."""
+        controls = self._all("slider", "checkbox", "button_group")
+        controls = [found for found in controls if not found[1].disabled and not found[1].id.endswith(_LEFT_ALONE)]
+        if not controls:
+            return await self.rerun()
+        kind, control, fragment = self.random.choice(controls)
+        state = self.states[control.id] = WidgetState(id=control.id)
+        if kind == "checkbox":
+            state.bool_value = self.random.random() < 0.5
+        elif control.options:
+            option = self.random.choice(control.options)
+            state.string_array_value.data.append(getattr(option, "content", option))
+        else:
+            steps = round((control.max - control.min) / control.step)
+            state.double_array_value.data.append(
+                min(control.max, control.min + control.step * self.random.randint(0, steps))
+            )
+        return await self.rerun(fragment)
+
+    async def press(self, label: str) -> bool:
+        for _kind, button, fragment in self._all("button"):
+            if button.label == label and not button.disabled:
+                await self.rerun(fragment, WidgetState(id=button.id, trigger_value=True))
+                return True
+        return False
+
+    async def upload(self, name: str, data: bytes) -> None:
+        request = BackMsg(file_urls_request={"request_id": name, "file_names": [name], "session_id": self.session})
+        await self.socket.send(request.SerializeToString())
+        urls = (await self._until("file_urls_response")).file_urls_response.file_urls[0]
+        headers = {"X-Xsrftoken": self.http.cookies["_streamlit_xsrf"]}
+        reply = await asyncio.to_thread(
+            self.http.put, self.server.url + urls.upload_url, files={"file": (name, data)}, headers=headers
+        )
+        reply.raise_for_status()
+        state = WidgetState(id=next(self._all("file_uploader"))[1].id)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name=name, size=len(data), file_id=urls.file_id, file_urls=urls
+        )
+        await self.rerun(once=state)
+
+    def component(self, name: str) -> dict[str, Any]:
+        packed = next(
+            found.bytes for _kind, found, _fragment in self._all("bidi_component") if name in found.component_name
+        )
+        return json.loads(packed[4 : 4 + int.from_bytes(packed[:4], "little")])["data"]
+
+    def _all(self, *kinds: str) -> Any:
+        for element, fragment in list(self.elements.values()):
+            if (kind := element.WhichOneof("type")) in kinds:
+                yield kind, getattr(element, kind), fragment
+
+    async def _until(self, wanted: str) -> ForwardMsg:
+        while True:
+            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
+            kind = message.WhichOneof("type")
+            if kind == "new_session":
+                self.session = message.new_session.initialize.session_id
+                if not message.new_session.fragment_ids_this_run:
+                    self.elements, self.timers = {}, set()
+            elif kind == "navigation":
+                self.page_hash = message.navigation.page_script_hash
+            elif kind == "auto_rerun":
+                self.timers.add(message.auto_rerun.fragment_id)
+            elif kind == "delta" and message.delta.HasField("new_element"):
+                element = message.delta.new_element
+                self.elements[tuple(message.metadata.delta_path)] = element, message.delta.fragment_id
+                if element.HasField("exception"):
+                    self.errors.append(f"{self.page}: {element.exception.message}")
+            if kind == wanted:
+                return message

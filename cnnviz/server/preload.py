@@ -1,0 +1,28 @@
+"""Import torch and its relatives ahead of time. That takes seconds, and is not safe on two threads at once."""
+
+import importlib
+import threading
+from functools import cache
+
+_MODULES = ("torch", "torchvision", "timm", "onnx", "onnxruntime", "plotly.graph_objects")
+_DELAY_SECONDS = 2  # the first page has the processor until then
+_importing = threading.Lock()
+
+
+def now() -> None:
+    with _importing:
+        for name in _MODULES:
+            importlib.import_module(name)
+
+
+@cache
+def soon() -> None:
+    timer = threading.Timer(_DELAY_SECONDS, now)
+    timer.daemon = True
+    timer.start()
+
+
+def wait() -> None:
+    """Until a preload that is under way has finished."""
+    with _importing:
+        return
