@@ -1,4 +1,5 @@
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,7 +53,7 @@ def command(network: str, size: str | None, as_json: bool, output: Path | None) 
 def _as_text(table: "Table") -> str:
     from cnnviz.shapes import wording
 
-    rows = [wording.headings(), *map(wording.cells, table.rows), wording.totals(table)]
+    rows: list[Sequence[str | int]] = [wording.headings(), *map(wording.cells, table.rows), wording.totals(table)]
     cells = [[wording.readable(row[column]) for column in _COLUMNS] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = [

@@ -11,7 +11,6 @@ from cnnviz.shapes.layers import Layer, Network
 from cnnviz.shapes.sizes import Shape
 from cnnviz.shapes.table import Problem, Row, Table, convolution_cost, convolution_weights
 
-_LARGEST = 10**30
 _PREFIXES = {
     "conv": "CONV", "dense": "FC", "residual": "RES", "inception": "INC", "pool": "POOL", "global_pool": "POOL",
     "batch_norm": "BN", "activation": "ACT", "dropout": "DROP", "flatten": "FLAT",
@@ -27,7 +26,8 @@ def analyse(network: Network) -> Table:
 
 def names(chain: Sequence[Layer]) -> Iterator[str]:
     """As in the course, only layers with weights are counted, and a pool takes its convolution's number."""
-    number, used = 0, set()
+    number = 0
+    used: set[str] = set()
     for layer in chain:
         number += isinstance(layer, layers.Conv | layers.Dense | layers.Residual | layers.Inception)
         plain = isinstance(layer, layers.Residual) and layer.shortcut == "none"
@@ -58,8 +58,8 @@ class Walk:
         if isinstance(layer, layers.Residual | layers.Inception):
             return self._split(row, blocks.split(layer, before.output[-1]))
         done = _worked(row, layer, before.field)
-        if max(*done.output, *done.field.size, *done.field.stride, 0) > _LARGEST:
-            done = replace(row, problem=Problem(_("The sizes have grown past 10³⁰. Use a smaller stride.")))
+        if not done.in_range:
+            done = replace(row, problem=Problem(problems.out_of_range()))
         elif isinstance(layer, layers.Weighted) and layer.shared:
             first = self._shared.setdefault(layer.shared, done)
             if first.weights != done.weights:

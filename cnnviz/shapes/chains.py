@@ -31,7 +31,7 @@ def _layer(row: Row) -> Layer | None:
     padding = "same" if any(w.before != w.after for w in row.windows) else p if any(p) else "valid"
     bias = len(row.weights) > 1
     match row.kind:
-        case "conv" if row.weights and len(row.weights[0][1]) > 2:
+        case "conv" if row.multiplications and row.weights and len(row.weights[0][1]) > 2:
             groups, transposed = row.arriving[-1] // row.weights[0][1][-2], row.windows[0].transposed
             return layers.Conv(row.output[-1], f, s, padding, "none", d, groups, bias, transposed, extra)
         case "pool":

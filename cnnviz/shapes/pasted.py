@@ -22,7 +22,7 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.FloorDiv: operator.floordiv,
 }
 _TYPOGRAPHY = str.maketrans("‘’“”\u00a0\u202f", "''\"\"  ", "\ufeff\u200b")
-_PRINTED_NAME = re.compile(r"\(\w+\): ")
+_PRINTED_NAME = re.compile(r"(?<!\w)\(\w+\): ")
 _UNQUOTED = ("same", "valid", "reflect", "replicate", "circular")  # as printouts give them
 _USUAL_SIDES = (224, 32, 28, 227, 64, 128, 256, 96, 48, 299, 512)
 
@@ -49,7 +49,7 @@ def parse(text: str, shape: Shape | None = None) -> Network:
 
 
 def _as_source(text: str) -> str:
-    text = re.sub(r"^[ \t]*(```.*|(>>>|\.\.\.) ?)", "", text.translate(_TYPOGRAPHY), flags=re.MULTILINE)
+    text = re.sub(r"^[ \t]*(>>>|\.\.\.) ?", "", text.translate(_TYPOGRAPHY), flags=re.MULTILINE)
     if _PRINTED_NAME.search(text):
         text = re.sub(r"\((\s*),", r"(\1", _PRINTED_NAME.sub(",", text))
     return textwrap.dedent(text.replace("\r\n", "\n")).lstrip(" \t")

@@ -34,6 +34,10 @@ def find(layer: Layer, arriving: Shape) -> Problem | None:
     return _pool(layer, windows.of(layer, tuple(sides))) if isinstance(layer, Pool) else None
 
 
+def out_of_range() -> str:
+    return _("A size has left the range from 0 to 10³⁰. Use a smaller stride.")
+
+
 def too_small(slides: Sequence[Window]) -> str:
     return _("The window covers {span}, but its input is only {size} with padding.").format(
         span=sizes.text(tuple(w.span for w in slides)), size=sizes.text(tuple(w.padded for w in slides))

@@ -197,9 +197,10 @@ class Recorder:
         weights = tuple((symbols[i : i + 1] or "W", shape) for i, shape in enumerate(shapes))
         sources = tuple(dict.fromkeys(value.row for value in operands if value.row is not None))
         arriving, output = self._shown(operands[0]), self._shown(result)
-        self._rows.append(
-            Row(name, kind, sources, arriving, output, result.field, weights, parameters, cost, slides, variant)
-        )
+        row = Row(name, kind, sources, arriving, output, result.field, weights, parameters, cost, slides, variant)
+        if not row.in_range:
+            raise UserError(problems.out_of_range())
+        self._rows.append(row)
         return Value(result.shape, len(self._rows) - 1 if sources else None, result.positions, result.field)
 
 

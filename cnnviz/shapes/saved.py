@@ -39,8 +39,10 @@ def from_text(text: str) -> Network | Named:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(_("This is not a saved network: {reason}.").format(reason=error)) from error
-    if not isinstance(content, dict) or content.get("format") != FORMAT or type(content.get("version")) is not int:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise UserError(_("This is not a network saved by cnnviz."))
+    if type(content.get("version")) is not int:
+        raise UserError(_("A saved network's version must be a whole number, such as 1."))
     if content["version"] > VERSION:
         raise UserError(_("This network was saved by a newer cnnviz. Update cnnviz to open it."))
     shape = sizes.checked_input(tuple(content["input"])) if isinstance(content.get("input"), list) else None

@@ -1,5 +1,6 @@
 """Wherever a network comes from, one way to its table and its code."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Union
@@ -47,7 +48,9 @@ def from_text(text: str, shape: Shape | None = None) -> Network | Named:
     """A saved network, or PyTorch source or its printout."""
     if len(text) > saved.MAX_CHARACTERS:
         raise UserError(_("This text is longer than {most:,} characters.").format(most=saved.MAX_CHARACTERS))
-    return _resolved(saved.from_text(text)) if text.lstrip().startswith("{") else pasted.parse(text, shape)
+    text = re.sub(r"^[ \t]*```.*", "", text, flags=re.MULTILINE)  # as copied from a chat or a README
+    is_saved = text.lstrip().startswith("{") or f'"{saved.FORMAT}"' in text
+    return _resolved(saved.from_text(text)) if is_saved else pasted.parse(text, shape)
 
 
 def from_bytes(name: str, data: bytes | Path, shape: Shape | None = None) -> Source:

@@ -42,6 +42,11 @@ class Row:
         return math.prod(self.output) if self.output else 0
 
     @property
+    def in_range(self) -> bool:
+        """Strides multiply up, and a file can claim any size."""
+        return all(0 <= length <= 10**30 for length in (*self.output, *self.field.size, *self.field.stride))
+
+    @property
     def reuses_weights(self) -> bool:
         return self.parameters < sum(math.prod(shape) for _symbol, shape in self.weights)
 

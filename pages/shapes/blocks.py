@@ -7,10 +7,10 @@ from cnnviz.ui import catalogue, layout, lesson, settings, show
 from cnnviz.ui.shapes import blocks
 
 COMPARISONS = {
-    "dense": (_("Dense or convolution"), blocks.dense_or_convolution),
-    "one-by-one": (_("1×1 convolution"), blocks.one_by_one),
-    "inception": (_("Inception module"), blocks.inception),
-    "residual": (_("Residual block"), blocks.residual),
+    "dense": (_("Dense"), blocks.dense_or_convolution),
+    "one-by-one": ("1×1", blocks.one_by_one),
+    "inception": (_("Inception"), blocks.inception),
+    "residual": (_("Residual"), blocks.residual),
 }
 
 stage, panel = layout.stage_and_panel()

@@ -11,9 +11,7 @@ with notice:
     bench = workbench.current()
 with panel:
     choosing, editing = st.container(gap="xsmall"), st.container(gap="xsmall")
-    tools.bring_your_own(bench)  # first, because an upload changes the network
-    tools.compare(bench)
-    tools.solver(bench)
+    tools.drawers(bench)  # first, because an upload changes the network
 choice = bench.choice
 with choosing:
     tools.choose(bench)

@@ -70,6 +70,7 @@ def test_a_bad_input_loses_nothing_and_a_broken_layer_can_be_fixed(page, app_url
 def test_bring_your_own(page, app_url):
     visit(page, f"{app_url}/shapes-calculator")
     page.get_by_text("Bring your own").click()
+    settle(page)
     page.get_by_label("PyTorch code or its printout").fill("nn.Sequential(nn.Conv2d(3, 10, 3))")
     press(page, "Read")
     expect(summary(page)).to_contain_text("280 parameters")

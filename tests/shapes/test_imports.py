@@ -181,6 +181,12 @@ def test_a_channels_last_file_with_automatic_padding():
     assert b"'=1+1" in wording.to_csv(table)
 
 
+def test_absurd_strides_in_a_file_are_marked():
+    nodes = [helper.make_node("MaxPool", ["x"], ["x"], kernel_shape=[1], strides=[10**18])] * 300
+    table = summarise(onnx_graph.read(graph_of(nodes, [1, 3, 8]).SerializeToString()))
+    assert table.broken is table.rows[2]
+
+
 def test_an_onnx_file_that_points_to_outside_data_is_refused(tmp_path):
     model = graph_of([helper.make_node("Conv", ["x", "w"], ["y"])], [1, 3, 8, 8], w=(6, 3, 3, 3))
     onnx.save(model, tmp_path / "m.onnx", save_as_external_data=True, size_threshold=0, location="weights")

@@ -53,7 +53,7 @@ def test_bad_or_ambiguous_sizes_are_refused(typed):
     ],
 )
 def test_source_as_people_paste_it(text):
-    table = summarise(pasted.parse(text))
+    table = summarise(sources.from_text(text))
     assert (table.input, table.parameters, table.multiplications) == ((32, 32, 1), 61_706, 416_520)
 
 

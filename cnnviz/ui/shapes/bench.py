@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cnnviz.errors import UserError
-from cnnviz.i18n import _
+from cnnviz.i18n import _, language
 from cnnviz.shapes import presets, saved, sizes, sources
 from cnnviz.shapes.layers import Layer, Network
 from cnnviz.shapes.saved import Named
@@ -96,7 +96,7 @@ class Bench:
         **options: Any,
     ) -> None:
         """A widget that shows `value`, and passes a new one to `change`."""
-        key = f"shapes-{key}"
+        key = f"shapes-{key}-{language.get()}"  # a menu keeps the label that it last showed
         if key not in st.session_state or st.session_state[key] != value:
             st.session_state[key] = value
         widget(label, key=key, on_change=lambda: self.later(change, st.session_state[key])(), **options)

@@ -90,7 +90,7 @@ def inception(stage: DeltaGenerator) -> Network:
 
 
 def residual(stage: DeltaGenerator) -> Network:
-    shortcuts = {"learned": _("Learned"), "zeros": _("Zero-padded")}
+    shortcuts = {"learned": _("Learned"), "zeros": _("Zeros")}
     shortcut = settings.buttons(_("Shortcut $W_s$"), "shortcut", shortcuts)
     inputs = settings.slider(_("Input channels"), "inputs", 16, 256, 64, step=16)
     outputs = settings.slider(_("Output channels"), "outputs", 16, 256, 128, step=16)
@@ -106,7 +106,7 @@ def residual(stage: DeltaGenerator) -> Network:
         caption = _("Wₛ is fixed: it copies channels, and adds zeros or cuts the rest.")
     matrix = comparisons.shortcut_matrix(inputs, outputs, learned=bool(w_s and w_s.weights))
     with stage:
-        left, right = st.columns([3, 1])
+        left, right = st.columns([5, 2])
         with left:
             views.volumes(tables[shortcut], "residual")
         with right:

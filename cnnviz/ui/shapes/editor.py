@@ -125,9 +125,10 @@ def _settings(bench: Bench, layer: Layer, place: int, directions: int) -> None:
     rarer = [setting for setting in _RARER if setting in values]
     has_sizes = directions > 1 and any(isinstance(value, tuple) for value in values.values())
     if rarer or has_sizes:
-        with st.expander(_("More settings")):
-            grid(rarer)
-            if has_sizes:
+        with (drawer := st.expander(_("More settings"), key="shapes-more", on_change="rerun")):
+            if drawer.open:
+                grid(rarer)
+            if drawer.open and has_sizes:
                 st.toggle(_("Type a size for each direction, such as 3x5"), key="shapes-typed", persist_state="session")
 
 

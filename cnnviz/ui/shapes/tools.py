@@ -37,7 +37,16 @@ def choose(bench: Bench) -> None:
     bench.control(st.text_input, _("Input"), "input", sizes.text(choice.table.input, "x"), bench.resize, help=hint)
 
 
-def bring_your_own(bench: Bench) -> None:
+def drawers(bench: Bench) -> None:
+    """Each is filled only while it is open, which keeps an edit small and quick."""
+    titles = {_bring_your_own: _("Bring your own"), _compare: _("Compare"), _solver: _("Which f, p and s?")}
+    for fill, title in titles.items():
+        with (drawer := st.expander(title, key=f"shapes{fill.__name__}", on_change="rerun")):
+            if drawer.open:
+                fill(bench)
+
+
+def _bring_your_own(bench: Bench) -> None:
     def by_name(name: str) -> None:
         if name.strip():
             bench.open(Choice.named(name))
@@ -46,20 +55,19 @@ def bring_your_own(bench: Bench) -> None:
         source = sources.from_bytes(upload.name, upload.data)
         bench.open(Choice.of(source, upload.name if upload.name.lower().endswith(".onnx") else ""))
 
-    with st.expander(_("Bring your own")):
-        with st.form("shapes-by-name", border=False):
-            st.text_input(_("A torchvision or timm name"), key="shapes-name", placeholder="resnet50", max_chars=200)
-            st.form_submit_button(_("Open"), on_click=bench.later(lambda: by_name(st.session_state["shapes-name"])))
-        with st.form("shapes-by-code", border=False):
-            example = "nn.Sequential(\n  nn.Conv2d(3, 16, 5),\n  nn.ReLU(),\n)"
-            st.text_area(_("PyTorch code or its printout"), key="shapes-code", placeholder=example)
-            read = bench.later(lambda: bench.open(Choice.of(sources.from_text(st.session_state["shapes-code"]))))
-            st.form_submit_button(_("Read"), on_click=read)
-        label = _("ONNX or saved file")
-        uploads.report(uploads.button(label, "network", receive, megabytes=onnx_files.MAX_MEGABYTES))
+    with st.form("shapes-by-name", border=False):
+        st.text_input(_("A torchvision or timm name"), key="shapes-name", placeholder="resnet50", max_chars=200)
+        st.form_submit_button(_("Open"), on_click=bench.later(lambda: by_name(st.session_state["shapes-name"])))
+    with st.form("shapes-by-code", border=False):
+        example = "nn.Sequential(\n  nn.Conv2d(3, 16, 5),\n  nn.ReLU(),\n)"
+        st.text_area(_("PyTorch code or its printout"), key="shapes-code", placeholder=example)
+        read = bench.later(lambda: bench.open(Choice.of(sources.from_text(st.session_state["shapes-code"]))))
+        st.form_submit_button(_("Read"), on_click=read)
+    label = _("ONNX or saved file")
+    uploads.report(uploads.button(label, "network", receive, megabytes=onnx_files.MAX_MEGABYTES))
 
 
-def compare(bench: Bench) -> None:
+def _compare(bench: Bench) -> None:
     other = bench.other
     titles = {"none": _("Nothing"), _COPY: _("This network, as it is now")} | _presets()
     now = "none" if other is None else _name_in_menu(other)
@@ -71,26 +79,24 @@ def compare(bench: Bench) -> None:
         elif name != _OWN:
             bench.compare("" if name in (None, "none") else str(name))
 
-    with st.expander(_("Compare")):
-        options = {"options": titles, "format_func": lambda name: titles.get(name, name), "accept_new_options": True}
-        key = f"compare-{titles.get(_OWN)}"
-        bench.control(st.selectbox, _("Choose a network, or type a name"), key, now, change, **options)
+    options = {"options": titles, "format_func": lambda name: titles.get(name, name), "accept_new_options": True}
+    key = f"compare-{titles.get(_OWN)}"
+    bench.control(st.selectbox, _("Choose a network, or type a name"), key, now, change, **options)
 
 
-def solver(bench: Bench) -> None:
-    with st.expander(_("Which f, p and s?")):
-        left, right = st.columns(2, gap="xsmall")
-        with left:
-            n = settings.number(_("From size"), "from", 1, sizes.MAX_SIZE, 28)
-        with right:
-            wanted = settings.number(_("To size"), "to", 1, sizes.MAX_SIZE, 14)
-        found = solve.settings_for(n, wanted)
-        st.caption(_("Add a transposed convolution:") if wanted > n else _("Add a convolution:"))
-        for window in found[:_MOST_SOLUTIONS]:
-            add, fixed = bench.later(_add_solution, bench, window), bench.choice.editable is None
-            st.button(_solution(window), on_click=add, disabled=fixed, type="tertiary", icon=":material/add:")
-        if (more := len(found) - _MOST_SOLUTIONS) > 0:
-            st.caption(_("And {count} more, with larger filters or unused pixels.").format(count=more))
+def _solver(bench: Bench) -> None:
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        n = settings.number(_("From size"), "from", 1, sizes.MAX_SIZE, 28)
+    with right:
+        wanted = settings.number(_("To size"), "to", 1, sizes.MAX_SIZE, 14)
+    found = solve.settings_for(n, wanted)
+    st.caption(_("Add a transposed convolution:") if wanted > n else _("Add a convolution:"))
+    for window in found[:_MOST_SOLUTIONS]:
+        add, fixed = bench.later(_add_solution, bench, window), bench.choice.editable is None
+        st.button(_solution(window), on_click=add, disabled=fixed, type="tertiary", icon=":material/add:")
+    if (more := len(found) - _MOST_SOLUTIONS) > 0:
+        st.caption(_("And {count} more, with larger filters or unused pixels.").format(count=more))
 
 
 def _solution(window: Window) -> str:

@@ -22,7 +22,7 @@ def sheets(tables: Sequence[tuple[str, Table]], selected: int, select: Callable[
     data = {
         "sheets": [
             {
-                "title": title,
+                "title": _("{title}, as far as it works").format(title=title) if table.broken else title,
                 "rows": [[wording.readable(cell or "") for cell in wording.cells(row)] for row in table.rows],
                 "totals": [wording.readable(cell) for cell in wording.totals(table)],
                 "shares": [

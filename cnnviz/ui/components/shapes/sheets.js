@@ -6,7 +6,9 @@ class Sheet {
     this.pick = pick;
     this.volumes = new Volumes(210, pick);
     this.summary = el("div", { class: "summary" });
-    this.table = el("div", { class: "table", tabindex: 0 });
+    this.grid = el("table", {}, el("thead"), el("tbody"), el("tfoot"));
+    this.rows = this.grid.tBodies[0].rows; // a live list
+    this.table = el("div", { class: "table", tabindex: 0 }, this.grid);
     this.charts = el("div", { class: "charts", tabindex: 0 });
     this.head = el("div", { class: "row head" }, this.summary);
     this.node = el("section", { class: pick ? "pickable" : "" }, this.head, this.volumes.node, this.table, this.charts);
@@ -23,17 +25,31 @@ class Sheet {
     this.drawCharts();
   }
 
+  // Only the rows that have changed are made anew: a deep network has hundreds.
   drawTable() {
     const { rows, shares, marks, totals, title } = this.sheet;
-    this.rows = rows.map((cells, row) => el("tr", { class: marks[row]?.[0], title: marks[row]?.[1], onclick: () => this.pick?.(row) },
-      cells.map((cell, column) => {
+    rows.forEach((cells, row) => {
+      const content = JSON.stringify([cells, marks[row], shares.map((values) => values[row])]), old = this.rows[row];
+      if (old?.content === content) return;
+      const node = Object.assign(this.tableRow(row), { content });
+      if (old) old.replaceWith(node);
+      else this.grid.tBodies[0].append(node);
+    });
+    while (this.rows.length > rows.length) this.rows[rows.length].remove();
+    const line = (cells) => el("tr", {}, cells.map((cell) => el("th", {}, cell)));
+    this.grid.tHead.replaceChildren(line(this.text.headings));
+    this.grid.tFoot.replaceChildren(line(totals));
+    this.grid.ariaLabel = title;
+  }
+
+  tableRow(row) {
+    const { rows, shares, marks } = this.sheet;
+    return el("tr", { class: marks[row]?.[0], title: marks[row]?.[1], onclick: () => this.pick?.(row) },
+      rows[row].map((cell, column) => {
         if (column === NAME && cell.length > 18) return el("td", { class: "long", title: cell }, el("bdi", {}, cell));
         const share = shares[column - PARAMETERS]?.[row];
         return el("td", share ? { class: "bar", style: `--share:${100 * share}%;--colour:${CATEGORIES[column - PARAMETERS]}` } : {}, cell);
-      })));
-    const line = (cells) => el("tr", {}, cells.map((cell) => el("th", {}, cell)));
-    this.table.replaceChildren(el("table", { "aria-label": title },
-      el("thead", {}, line(this.text.headings)), el("tbody", {}, this.rows), el("tfoot", {}, line(totals))));
+      }));
   }
 
   drawCharts() {

@@ -17,15 +17,16 @@ class Volumes {
     this.roomy = lane > 90; // the settings get a line of their own
     this.gap = lanes > 1 ? lane / 10 : 0;
     const side = (lane - this.gap - (this.roomy ? 50 : 32)) / (1 + SLANT);
-    const pitch = Math.max(COLUMN, 1.4 * side, columns < 6 ? 160 : 0);
+    const pitch = Math.max(COLUMN, 1.4 * side, columns < 6 ? 135 : 0);
     for (const item of items) this.place(item, side, pitch, lane);
     const [width, height] = [columns * pitch, lanes * lane];
     this.owners = owners;
     this.boxes = items.map((item) => this.box(item));
     const arrows = items.flatMap((item) => item.sources.map((source) => this.arrow(items[source], item, items, lane)));
     const scale = lane === LANE ? 0.9 : 1; // a unit is a fifteenth of a rem; a short network shrinks a little to fit
-    const size = `max-width:${scale * width / 15}rem;min-width:${(columns <= 13 ? 0.74 : scale) * width / 15}rem`;
+    const size = `max-width:${scale * width / 15}rem;min-width:${(columns < 6 ? 0.6 : columns <= 13 ? 0.74 : scale) * width / 15}rem`;
     this.node.ariaLabel = label;
+    this.node.classList.toggle("branched", lanes > 1);
     this.node.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, style: size }, arrows, this.boxes));
   }
 
