@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     import onnxruntime
 
 # YuNet sees faces of about 10 to 300 pixels, so a picture is searched at each of these longer sides.
-SIDES = (256, 768, 2048)
+SIDES = (256, 768, 1920)
 LEAST_SCORE = 0.7
-CLEAR_WIDTH = 48  # on a face that the network saw this wide, a finer scale would not improve the landmarks
+_CLEAR_WIDTH = 48  # the landmarks of a face that the network saw narrower than this gain from a closer look
+_PROMINENT_WIDTH = 20  # any face that a scale misses is about half as wide as this, or less
 _STRIDES = (8, 16, 32)
 _MOST_OVERLAP = 0.3
 _fine_pass = threading.Lock()  # each takes hundreds of megabytes, so visitors take turns
@@ -32,7 +33,10 @@ class Face:
     box: np.ndarray  # x1, y1, x2, y2
     landmarks: np.ndarray  # (5, 2): x, y
     score: float
-    is_clear: bool
+
+    @property
+    def width(self) -> float:
+        return float(self.box[2] - self.box[0])
 
     def covers(self, other: "Face") -> bool:
         """Whether most of the smaller of the two boxes lies inside the larger."""
@@ -43,14 +47,14 @@ class Face:
 
 def find_faces(pixels: Pixels, sides: Sequence[int] = SIDES) -> list[Face]:
     """Every face in RGB pixels, the most prominent first."""
-    *_coarser, faces = _search(pixels, sides)
+    *_coarser, (faces, _zoom) = _search(pixels, sides)
     return faces
 
 
 def main_face(pixels: Pixels) -> Face | None:
-    """The most prominent face. The search stops at the first scale that shows it clearly."""
-    for faces in _search(pixels, SIDES):
-        if faces and faces[0].is_clear:
+    """The most prominent face. The search stops once a finer scale could add only much smaller ones."""
+    for faces, zoom in _search(pixels, SIDES):
+        if faces and faces[0].width * zoom >= _PROMINENT_WIDTH:
             break
     return faces[0] if faces else None
 
@@ -62,7 +66,7 @@ def output_vector(score: float, landmarks: np.ndarray, width: int, height: int) 
 
 def detect(pixels: Pixels, longer_side: int) -> list[Face]:
     """One pass of the network over the picture, reduced to at most `longer_side`."""
-    small = images.shrink(pixels, longer_side)
+    small = _reduced(pixels, longer_side)
     height, width = small.shape[:2]
     padded = cv2.copyMakeBorder(small, 0, -height % _STRIDES[-1], 0, -width % _STRIDES[-1], cv2.BORDER_CONSTANT)
     names = [f"{head}_{stride}" for stride in _STRIDES for head in ("cls", "obj", "bbox", "kps")]
@@ -77,29 +81,51 @@ def detect(pixels: Pixels, longer_side: int) -> list[Face]:
             np.concatenate([corners[i] * scale, (corners[i] + sizes[i]) * scale]),
             (landmarks[i] + 0.5) * scale - 0.5,  # pixel centres stay pixel centres
             float(scores[i]),
-            bool(sizes[i, 0] >= CLEAR_WIDTH),
         )
         for i in kept
     ]
 
 
-def _search(pixels: Pixels, sides: Sequence[int]) -> Iterator[list[Face]]:
-    """The faces known after each scale, from coarse to fine. A finer look replaces a face that was not clear."""
+def _search(pixels: Pixels, sides: Sequence[int]) -> Iterator[tuple[list[Face], float]]:
+    """From coarse to fine: the faces known after each scale, and that scale."""
     height, width = pixels.shape[:2]
 
     def prominence(face: Face) -> float:
         """Large and central. Height counts for less, since photos often have the face near the top."""
         off_centre = (face.box[:2] + face.box[2:]) / 2 / (width, height) - 0.5
-        return float((face.box[2] - face.box[0]) * np.exp(-(off_centre**2) @ (6, 3)))
+        return float(face.width * np.exp(-(off_centre**2) @ (6, 3)))
 
     faces: list[Face] = []
     for side in sides:
-        clear = [face for face in faces if face.is_clear]
-        finer = [new for new in detect(pixels, side) if not any(face.covers(new) for face in clear)]
-        faces = finer + [face for face in faces if not any(face.covers(new) for new in finer)]
-        yield sorted(faces, key=prominence, reverse=True)
-        if side >= max(width, height):
+        zoom = min(1, side / max(width, height))
+        known = list(faces)
+        for found in detect(pixels, side):
+            if any(face.covers(found) for face in known):
+                continue
+            is_clear = zoom == 1 or found.width * zoom >= _CLEAR_WIDTH
+            if (new := found if is_clear else _closer_look(pixels, found)) and not any(map(new.covers, faces)):
+                faces.append(new)
+        yield sorted(faces, key=prominence, reverse=True), zoom
+        if zoom == 1:
             return
+
+
+def _closer_look(pixels: Pixels, face: Face) -> Face | None:
+    """The same face found again in its own part of the picture, or None if it was a false alarm."""
+    left, top, right, bottom = (face.box + face.width * np.array([-1, -1, 1, 1])).clip(0).astype(int)
+    region = pixels[top:bottom, left:right]
+    shifted = (
+        Face(new.box + np.array([left, top] * 2), new.landmarks + np.array([left, top]), new.score)
+        for new in (detect(region, SIDES[0]) if region.size else [])
+    )
+    return next(filter(face.covers, shifted), None)
+
+
+def _reduced(pixels: Pixels, longer_side: int) -> Pixels:
+    """As `images.shrink`, by way of exact halvings, which OpenCV does ten times as fast."""
+    while max(pixels.shape[:2]) >= 2 * longer_side and min(pixels.shape[:2]) > 1:
+        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return images.shrink(pixels, longer_side)
 
 
 def _decode(heads: list[np.ndarray], stride: int, width: int) -> tuple[np.ndarray, ...]:

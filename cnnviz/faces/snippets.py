@@ -84,7 +84,7 @@ from cnnviz.faces.siamese import DigitEncoder{", chi_squared" if plan.objective 
 random = torch.Generator().manual_seed({plan.seed})
 model = DigitEncoder({plan.objective!r}, random)
 optimiser = torch.optim.Adam(model.parameters(), lr={training.LEARNING_RATE})
-x = torch.tensor(training.identities(turned={plan.turned})) / 255  # identity, picture, 28, 28
+x = torch.tensor(training.identities()) / 255  # identity, picture, 28, 28
 labels = torch.arange(len(x)).repeat_interleave({training.BATCH} // len(x))
 positives = torch.arange({training.BATCH}).view(len(x), -1).roll(1, 1).flatten()
 

@@ -30,7 +30,6 @@ class Plan:
     objective: Objective = "triplet"
     hard_negatives: bool = True
     margin: float = 0.2
-    turned: bool = True  # each digit turned by 90° is an identity too, which doubles their number
     seed: int = 0
 
 
@@ -58,11 +57,10 @@ def shown() -> digits.Digits:
     return digits.Digits(held_out.images[chosen], held_out.labels[chosen])
 
 
-def identities(turned: bool) -> np.ndarray:
+def identities() -> np.ndarray:
     """All that the network trains on: (identity, picture, 28, 28)."""
     training = digits.split()[0]
-    upright = np.stack([training.images[training.labels == digit] for digit in SEEN])
-    return np.concatenate([upright, np.rot90(upright, axes=(2, 3))]) if turned else upright
+    return np.stack([training.images[training.labels == digit] for digit in SEEN])
 
 
 def train(plan: Plan, report: Callable[[float, Run], None] = lambda _fraction, _run: None) -> Run:
@@ -74,7 +72,7 @@ def train(plan: Plan, report: Callable[[float, Run], None] = lambda _fraction, _
     generator = torch.Generator().manual_seed(plan.seed)
     model = siamese.DigitEncoder(plan.objective, generator).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.Adam(model.parameters(), LEARNING_RATE)
-    by_identity = _to_tensor(identities(plan.turned))
+    by_identity = _to_tensor(identities())
     count, pictures = by_identity.shape[:2]
     rows = torch.arange(count)[:, None]
     labels = rows.repeat_interleave(BATCH // count)

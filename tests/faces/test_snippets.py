@@ -38,9 +38,7 @@ def test_one_triplet():
     np.testing.assert_allclose(names["points"].grad, chosen.gradient, atol=1e-6)
 
 
-@pytest.mark.parametrize(
-    "plan", [training.Plan(), training.Plan("abs", False, turned=False, seed=3), training.Plan("chi2")]
-)
+@pytest.mark.parametrize("plan", [training.Plan(), training.Plan("abs", False, seed=3), training.Plan("chi2")])
 def test_training(plan, monkeypatch):
     monkeypatch.setattr(training, "CHECKPOINTS", (0, 10))
     expected = training.train(plan).checkpoints[-1].unseen_accuracy

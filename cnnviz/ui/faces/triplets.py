@@ -79,10 +79,8 @@ def chosen_plan() -> Plan:
     objective = settings.menu(_("Train with"), "objective", {name: _(title) for name, title in OBJECTIVES.items()})
     negatives = settings.buttons(_("Negatives"), "negatives", {"random": _("Random"), "hard": _("Hard")}, "hard")
     alpha = margin() if objective == "triplet" else 0.0
-    with st.expander(_("Data")):
-        turned = settings.toggle(_("Turned digits as extra identities"), "turned", True)
-        seed = settings.number(_("Random seed"), "seed", 0, 9999, 0)
-    return Plan(objective, negatives == "hard", alpha, turned, seed)
+    seed = settings.number(_("Random seed"), "seed", 0, 9999, 0)
+    return Plan(objective, negatives == "hard", alpha, seed)
 
 
 def train(plan: Plan, draw: Callable[[Run], None]) -> None:
@@ -207,8 +205,8 @@ def _score_table() -> None:
     if len(_scores()) < 2:
         return
     rows = [
-        [_("Your runs"), _("Negatives"), "α", _("Identities"), _("Seed"), _("Trained on"), _("Never seen")],
-        ["---"] * 7,
+        [_("Your runs"), _("Negatives"), "α", _("Seed"), _("Trained on"), _("Never seen")],
+        ["---"] * 6,
     ]
     for plan, last in _scores().items():
         rows.append(
@@ -216,7 +214,6 @@ def _score_table() -> None:
                 show.plain(_(OBJECTIVES[plan.objective])),
                 _("Hard") if plan.hard_negatives else _("Random"),
                 f"{plan.margin:g}" if plan.objective == "triplet" else "",
-                str(len(training.SEEN) * (1 + plan.turned)),
                 str(plan.seed),
                 f"{last.seen_accuracy:.0%}",
                 f"{last.unseen_accuracy:.0%}",
