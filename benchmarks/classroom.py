@@ -18,10 +18,10 @@ import psutil
 from websockets.exceptions import InvalidStatus
 
 from benchmarks._measure import Row, large_photo
-from benchmarks._student import Server, Student
 from cnnviz import classroom, images, samples, weights
 from cnnviz.server import live, memory
 from tests.browser import harness
+from tests.student import Server, Student
 
 SECONDS = int(os.environ.get("CLASSROOM_SECONDS", 300))
 STUDENTS, STREAMING, STYLING = 30, 5, 2
@@ -65,7 +65,7 @@ def run() -> Iterator[Row]:
         tempfile.TemporaryDirectory() as folder,
         harness.running(command, port, {classroom.CODE: "BENCH", "XDG_CONFIG_HOME": folder}) as process,
     ):
-        server = Server(port, str(Path(folder, "cnnviz", "certificate.pem")), "BENCH")
+        server = Server(f"https://127.0.0.1:{port}", str(Path(folder, "cnnviz", "certificate.pem")), "BENCH")
         yield from asyncio.run(_lesson(server, psutil.Process(process.pid)))
 
 

@@ -15,25 +15,22 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 
 _LEFT_ALONE = ("setting-language", "setting-presenter", "-live")
+_MODEL_MENUS = ("-model", "-network", "-compare")  # a class follows the teacher's choice of model
 
 
 @dataclass(frozen=True)
 class Server:
-    port: int
-    certificate: str
-    code: str
-
-    @property
-    def url(self) -> str:
-        return f"https://127.0.0.1:{self.port}"
+    url: str
+    certificate: str = ""
+    code: str = ""
 
 
 class Student:
     def __init__(self, server: Server, seed: int) -> None:
         self.server, self.random = server, random.Random(seed)
         self.http = requests.Session()
-        self.http.verify, self.http.trust_env = server.certificate, False
-        self.page = self.page_hash = self.session = ""
+        self.http.verify, self.http.trust_env = server.certificate or True, False
+        self.page = self.page_hash = self.query = self.session = ""
         self.elements: dict[tuple[int, ...], tuple[Any, str]] = {}  # each with its fragment
         self.states: dict[str, WidgetState] = {}
         self.timers: set[str] = set()
@@ -41,7 +38,8 @@ class Student:
 
     async def join(self) -> None:
         def over_http() -> None:
-            self.http.post(self.server.url, {"code": self.server.code}, headers={"accept": "text/html"})
+            if self.server.code:
+                self.http.post(self.server.url, {"code": self.server.code}, headers={"accept": "text/html"})
             self.http.get(f"{self.server.url}/_stcore/health")
 
         await asyncio.to_thread(over_http)
@@ -53,15 +51,15 @@ class Student:
             origin=self.server.url,
             subprotocols=protocols,
             additional_headers={"cookie": "; ".join(map("=".join, self.http.cookies.items()))},
-            ssl=ssl.create_default_context(cafile=self.server.certificate),
+            ssl=ssl.create_default_context(cafile=self.server.certificate) if self.server.certificate else None,
             proxy=None,
             max_size=None,
             open_timeout=60,
             ping_interval=None,
         )
 
-    async def open(self, page: str) -> float:
-        self.page, self.page_hash, self.states = page, "", {}
+    async def open(self, page: str, query: str = "") -> float:
+        self.page, self.page_hash, self.query, self.states = page, "", query, {}
         return await self.rerun()
 
     async def rerun(self, fragment: str = "", once: WidgetState | None = None) -> float:
@@ -69,6 +67,7 @@ class Student:
         request = BackMsg()
         run = request.rerun_script
         run.page_name, run.page_script_hash, run.fragment_id = self.page, self.page_hash, fragment
+        run.query_string = self.query
         run.widget_states.widgets.extend([*self.states.values(), *[once] * bool(once)])
         start = time.perf_counter()
         await self.socket.send(request.SerializeToString())
@@ -76,25 +75,24 @@ class Student:
             pass
         return time.perf_counter() - start
 
+    def controls(self) -> dict[str, tuple[list[WidgetState], str]]:
+        """For each setting on the page: its values, from one end to the other, and its fragment."""
+        found = {}
+        for kind, control, fragment in self._all("slider", "checkbox", "button_group", "selectbox", "number_input"):
+            if "setting-" in control.id and not control.disabled and not control.id.endswith(_LEFT_ALONE):
+                found[control.id] = [WidgetState(id=control.id, **value) for value in _values(kind, control)], fragment
+        return found
+
+    async def change(self, state: WidgetState, fragment: str) -> float:
+        self.states[state.id] = state
+        return await self.rerun(fragment)
+
     async def change_something(self) -> float:
-        """Move any slider, switch or row of buttons to a random value."""
-        controls = self._all("slider", "checkbox", "button_group")
-        controls = [found for found in controls if not found[1].disabled and not found[1].id.endswith(_LEFT_ALONE)]
+        controls = [control for name, control in self.controls().items() if not name.endswith(_MODEL_MENUS)]
         if not controls:
             return await self.rerun()
-        kind, control, fragment = self.random.choice(controls)
-        state = self.states[control.id] = WidgetState(id=control.id)
-        if kind == "checkbox":
-            state.bool_value = self.random.random() < 0.5
-        elif control.options:
-            option = self.random.choice(control.options)
-            state.string_array_value.data.append(getattr(option, "content", option))
-        else:
-            steps = round((control.max - control.min) / control.step)
-            state.double_array_value.data.append(
-                min(control.max, control.min + control.step * self.random.randint(0, steps))
-            )
-        return await self.rerun(fragment)
+        values, fragment = self.random.choice(controls)
+        return await self.change(self.random.choice(values), fragment)
 
     async def press(self, label: str) -> bool:
         for _kind, button, fragment in self._all("button"):
@@ -145,6 +143,22 @@ class Student:
                 element = message.delta.new_element
                 self.elements[tuple(message.metadata.delta_path)] = element, message.delta.fragment_id
                 if element.HasField("exception"):
-                    self.errors.append(f"{self.page}: {element.exception.message}")
+                    self.errors.append(
+                        f"{self.page}?{self.query}: {element.exception.message} {element.exception.stack_trace[-1:]}"
+                    )
             if kind == wanted:
                 return message
+
+
+def _values(kind: str, control: Any) -> list[dict[str, Any]]:
+    if kind == "checkbox":
+        return [{"bool_value": False}, {"bool_value": True}]
+    if kind == "selectbox":
+        return [{"string_value": option} for option in control.options]
+    if kind == "number_input":
+        return [{"double_value": end} for end in (control.min, control.max)]
+    if control.options:
+        return [{"string_array_value": {"data": [getattr(option, "content", option)]}} for option in control.options]
+    steps = round((control.max - control.min) / control.step)
+    stops = sorted({min(control.max, control.min + control.step * (steps * part // 8)) for part in range(9)})
+    return [{"double_array_value": {"data": [stop]}} for stop in stops]
