@@ -27,7 +27,7 @@ def export(name: str, shape: tuple[int, int], folder: Path) -> Path:
     except ImportError as error:
         raise Unavailable("needs Ultralytics, which `make bench` installs") from error
     with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
-        return Path(YOLO(f"{name}.yaml").export(format="onnx", imgsz=shape, simplify=False)).resolve()
+        return Path(YOLO(f"{name}.yaml").export(format="onnx", imgsz=shape, simplify=False, nms=False)).resolve()
 
 
 def fastest_path(file: Path) -> Callable[[np.ndarray], object]:

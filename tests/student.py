@@ -30,7 +30,7 @@ class Student:
         self.server, self.random = server, random.Random(seed)
         self.http = requests.Session()
         self.http.verify, self.http.trust_env = server.certificate or True, False
-        self.page = self.page_hash = self.query = self.session = ""
+        self.page = self.page_hash = self.query = self._fragment = self.session = ""
         self.elements: dict[tuple[int, ...], tuple[Any, str]] = {}  # each with its fragment
         self.states: dict[str, WidgetState] = {}
         self.timers: set[str] = set()
@@ -69,7 +69,7 @@ class Student:
         run.page_name, run.page_script_hash, run.fragment_id = self.page, self.page_hash, fragment
         run.query_string = self.query
         run.widget_states.widgets.extend([*self.states.values(), *[once] * bool(once)])
-        start = time.perf_counter()
+        self._fragment, start = fragment, time.perf_counter()
         await self.socket.send(request.SerializeToString())
         while (await self._until("script_finished")).script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
             pass
@@ -133,7 +133,7 @@ class Student:
             kind = message.WhichOneof("type")
             if kind == "new_session":
                 self.session = message.new_session.initialize.session_id
-                if not message.new_session.fragment_ids_this_run:
+                if not self._fragment:
                     self.elements, self.timers = {}, set()
             elif kind == "navigation":
                 self.page_hash = message.navigation.page_script_hash
