@@ -42,8 +42,8 @@ def test_a_filter_must_fit():
 
 
 def test_the_ecg_is_read_exactly_and_its_filters_ignore_the_baseline():
-    ecg = series.ecg().column(series.ecg().likeliest).values
-    assert np.array_equal(ecg, np.loadtxt(series.ECG, delimiter=",", skiprows=1)[:, 1])
+    ecg = series.ecg().values
+    assert np.array_equal(ecg, column(series.ECG.read_bytes()).values)
     for name in ("peak", "slope", "match"):
         kernel = series.preset(name, 16, ecg)
         assert np.allclose(convolution.apply(ecg + 5, kernel), convolution.apply(ecg, kernel))
@@ -166,7 +166,7 @@ def test_a_video_is_cut_to_its_start_and_a_short_one_refused():
 def test_the_snippets_give_the_pages_output(tmp_path):
     (tmp_path / "own.csv").write_text("y\n1,5\n2\n4\n8\n3")
     signal, kernel, slide = np.array([1.5, 2, 4, 8, 3]), np.array([1.0, 0, -1, 2]), Slide("same", 2)
-    ecg, change = series.ecg().column(1).values, motion.KERNELS["change"]
+    ecg, change = series.ecg().values, motion.KERNELS["change"]
     cases = {
         snippets.signal(str(tmp_path / "own.csv"), 0, None, kernel, slide.axis(5, 4)): (signal, kernel, slide),
         snippets.signal(None, 1, None, kernel, slide.axis(len(ecg), 4)): (ecg, kernel, slide),

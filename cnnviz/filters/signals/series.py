@@ -23,8 +23,11 @@ _FIRST = 400  # "match" looks for its peak among this many samples
 
 
 @cache
-def ecg() -> spreadsheet.Table:
-    return spreadsheet.read(ECG.read_bytes())
+def ecg() -> spreadsheet.Column:
+    """Millivolts, 360 times a second."""
+    values = np.loadtxt(ECG, delimiter=",", skiprows=1, usecols=1)
+    values.flags.writeable = False
+    return spreadsheet.Column("ECG (mV)", values, filled=0)
 
 
 def preset(name: str, size: int, signal: np.ndarray) -> np.ndarray:

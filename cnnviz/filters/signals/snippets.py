@@ -9,14 +9,14 @@ _IMPORTS = "import torch\nimport torch.nn.functional as F"
 
 def signal(file_name: str | None, column: int, mark: str | None, kernel: np.ndarray, axis: Axis) -> str:
     """No `file_name` means the ECG."""
-    module, table = "series", "series.ecg()"
+    module, source = "series", "series.ecg()"
     if file_name:
-        module, table = "spreadsheet", f"spreadsheet.read(open({file_name!r}, 'rb').read(), {mark!r})"
+        module, source = "spreadsheet", f"spreadsheet.read(open({file_name!r}, 'rb').read(), {mark!r}).column({column})"
     return f"""
 {_IMPORTS}
 from cnnviz.filters.signals import {module}
 
-x = torch.tensor({table}.column({column}).values).float()
+x = torch.tensor({source}.values).float()
 w = torch.tensor({kernel.round(6).tolist()})
 y = F.conv1d(F.pad(x, ({axis.before}, {axis.after}))[None, None], w[None, None], stride={axis.s})[0, 0]
 print(y.shape)

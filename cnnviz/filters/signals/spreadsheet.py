@@ -28,6 +28,10 @@ _CLOCK = re.compile(r"^(t|x|n|id|#)$|time|date|index|sample|second|year|zeit", r
 Row = tuple[int, list[str]]  # the line's number in the file, and its cells
 
 
+class Doubt(UserError):
+    """The file can be read once its decimal mark is given."""
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """`filled` is how many empty cells were given a value on the line between their neighbours."""
@@ -114,7 +118,7 @@ def _separator(lines: list[str], mark: Mark | None) -> str:
         return "," if "," in bare[start - 1] else ";"
     if any(re.search(r"^-0,|,0\d|^[^,]*$", line) for line in with_digits):
         return ";"
-    raise UserError(
+    raise Doubt(
         _("“{line}” could be one number or two. Add a header row, or choose the decimal mark.").format(
             line=bare[0][:20]
         )

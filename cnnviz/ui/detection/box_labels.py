@@ -88,7 +88,8 @@ def k_means(picture: Picture, stage: DeltaGenerator, panel: DeltaGenerator) -> s
         )
         show.formula(
             r"d(b,a)=1-\operatorname{IoU}(b,a)",
-            rf"\frac1{{{len(sampled) + len(own)}}}\sum_b\max_{{j\le{k}}}\operatorname{{IoU}}(b,a_j)={run.mean_iou[-1]:.3f}",
+            rf"\frac1{{{len(sampled) + len(own)}}}\sum_b\max_{{j\le{k}}}"
+            rf"\operatorname{{IoU}}(b,a_j)={run.mean_iou[-1]:.3f}",
         )
     with panel:
         rows = [("width", "height"), *run.anchors[-1].round(4).tolist()]

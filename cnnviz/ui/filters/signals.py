@@ -1,5 +1,6 @@
 """A filter sliding along the ECG, or along a column of the visitor's CSV file."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,11 +79,16 @@ def layer_shapes(dimensions: int) -> None:
 
 
 def _choose_column(stage: DeltaGenerator) -> tuple[_File | None, int, Mark | None, spreadsheet.Column]:
-    """A file that cannot be read is kept, because choosing its decimal mark may put that right."""
     own: list[_File] = visitor.own("signal file", list)
 
+    def read(file: _File, mark: Mark | None) -> spreadsheet.Table:
+        return visitor.remember("signal table", (file, mark), lambda: spreadsheet.read(file.data, mark))
+
     def receive(upload: uploads.Upload) -> None:
-        own[:] = [_File(upload.name, upload.data)]
+        file = _File(upload.name, upload.data)
+        with suppress(spreadsheet.Doubt):  # kept, so that the visitor can choose its decimal mark
+            read(file, None)
+        own[:] = [file]
         settings.reset("mark", "column", "from")
 
     with st.container(horizontal=True, gap="xsmall"):
@@ -91,13 +97,12 @@ def _choose_column(stage: DeltaGenerator) -> tuple[_File | None, int, Mark | Non
             st.button(_("Back to the ECG"), on_click=own.clear)
     with stage:
         uploads.report(problems)
-    file, mark, table = None, None, series.ecg()
-    index = table.likeliest
-    if own:
-        file, marks = own[0], {"auto": _("Work it out"), "point": "1.5", "comma": "1,5"}
-        mark = _MARKS[settings.buttons(_("Decimal mark"), "mark", marks, size="small")]
-        table = visitor.remember("signal table", (file, mark), lambda: spreadsheet.read(own[0].data, mark))
-        index = settings.menu(_("Column"), "column", table.names, table.likeliest)
+    if not own:
+        return None, 0, None, series.ecg()
+    file, marks = own[0], {"auto": _("Work it out"), "point": "1.5", "comma": "1,5"}
+    mark = _MARKS[settings.buttons(_("Decimal mark"), "mark", marks, size="small")]
+    table = read(file, mark)
+    index = settings.menu(_("Column"), "column", table.names, table.likeliest)
     return file, index, mark, visitor.remember("signal", (table, index), lambda: table.column(index, mark))
 
 

@@ -1,0 +1,1 @@
+"""Detection by classifying parts of a picture: sliding windows, then region proposals."""

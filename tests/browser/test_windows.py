@@ -1,0 +1,39 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser import harness
+
+
+def test_a_drawn_digit_is_found_by_the_windows(page, app_url):
+    harness.visit(page, f"{app_url}/detection-windows")
+    found = page.locator(".map")
+    expect(found).to_have_attribute("aria-label", re.compile(r": \d(, \d){3}$"))
+    expect(page.locator(".costs td:nth-child(2)")).to_have_text(["260", "260", "1"])
+    page.get_by_role("button", name="Clear", exact=True).click()
+    expect(found).to_have_attribute("aria-label", re.compile(r": $"))
+
+    pad = page.locator(".pad canvas").bounding_box()
+    for index, (x, y) in enumerate([(0.45, 0.35), (0.56, 0.35), (0.49, 0.66)]):
+        page.mouse.move(pad["x"] + x * pad["width"], pad["y"] + y * pad["height"], steps=5)
+        if index == 0:
+            page.mouse.down()
+    page.mouse.up()
+    expect(found).to_have_attribute("aria-label", re.compile(r": 7$"))
+    page.get_by_text("32×32", exact=True).click()
+    expect(page.locator(".outputTitle")).to_contain_text("2×2×11")
+
+
+def test_a_photo_goes_from_segments_to_costs(page, app_url):
+    harness.visit(page, f"{app_url}/detection-windows?step=proposals&most=40")
+    page.get_by_role("slider", name="Step").press("End")
+    expect(page.get_by_text("Regions: 1", exact=True)).to_be_visible()
+    for step in ("3 R-CNN", "4 Fast R-CNN"):
+        page.get_by_text(step).click()
+        harness.settle(page)
+        expect(page.locator(".verdict")).to_contain_text("cow", timeout=harness.PATIENCE_MS)
+    expect(page.locator(".pooled")).to_be_visible()
+    page.get_by_text("5 Faster R-CNN").click()
+    expect(page.locator("li.new", has_text="Proposal network")).to_be_visible()
+    page.get_by_text("6 Costs beside YOLO").click()
+    expect(page.locator(".costs td:nth-child(2)")).to_have_text(["40", "1", "1"], timeout=harness.PATIENCE_MS)
