@@ -72,6 +72,8 @@ def _steps(setup: Setup, skip: bool) -> Iterator[Lane]:
     training, held_out = digits.split()
     net, lane = build(setup, skip), Lane()
     optimiser = torch.optim.SGD(net.parameters(), setup.rate, MOMENTUM, fused=True)
+    # α falls to zero over the last quarter. Otherwise the score depends on the luck of the last few batches.
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(1, 4 * (1 - step / setup.steps)))
     convolutions = {name: layer for name, layer in net.named_modules() if isinstance(layer, nn.Conv2d)}
     watched = np.linspace(0, setup.steps - 1, CHECKPOINTS + 1).round()
     batches = np.random.default_rng(setup.seed).integers(len(training.labels), size=(setup.steps, BATCH))
@@ -84,6 +86,7 @@ def _steps(setup: Setup, skip: bool) -> Iterator[Lane]:
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
+            schedule.step()
             dz = [_size(z.grad) for z in outputs.values()]
             dw = [_size(convolutions[name].weight.grad) for name in outputs]
             if outputs and np.isfinite([dz, dw]).all():

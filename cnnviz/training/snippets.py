@@ -48,10 +48,12 @@ for skip in (False, True):
     net = nn.Sequential(layer(1, 2), nn.ReLU(), layer(stride=2), nn.ReLU(), *blocks,
                         nn.AvgPool2d(4, 3, divisor_override=32), nn.Flatten(), nn.Linear({4 * race.WIDTH}, 10))
     optimiser = torch.optim.SGD(net.parameters(), {setup.rate}, momentum={race.MOMENTUM})
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(1, 4 * (1 - step / {setup.steps})))
     for batch in training[torch.randint(4000, ({setup.steps}, {race.BATCH}))]:
         optimiser.zero_grad()
         F.cross_entropy(net(x[batch]), y[batch]).backward()
         optimiser.step()
+        schedule.step()
     accuracy = (net.eval()(x[held_out]).argmax(1) == y[held_out]).float().mean()
     print("residual" if skip else "plain", accuracy.item())
 """

@@ -4,7 +4,7 @@ from cnnviz.training.augmentation import tint
 from cnnviz.ui import layout, lesson, picker, settings
 from cnnviz.ui.training import augmentation, voting
 
-picture = picker.picture("photo_kingfisher")
+picture = picker.picture("photo_coffee")
 stage, panel = layout.stage_and_panel()
 with panel:
     views = {"grid": _("Augment"), "ten-crop": _("10-crop"), "ensemble": _("Ensemble")}

@@ -1,18 +1,19 @@
 import streamlit as st
 
-from cnnviz.i18n import _
 from cnnviz.training import classifier, snippets
-from cnnviz.ui import layout, lesson, settings
+from cnnviz.ui import layout, lesson
 from cnnviz.ui.training import classes, transfer
 
 task_name = classes.choose_task()
 stage, panel = layout.stage_and_panel()
 with panel:
     chosen = classes.of(task_name)
-    is_live = settings.toggle(_("Try it live"), "own-live" if chosen.is_own else "live", chosen.is_own)
-    lab = transfer.train(chosen.task, chosen.is_own) if chosen.task else None
+    is_live = classes.wants_camera(chosen)
+    lab = transfer.train(chosen.task, task_name) if chosen.task else None
 
 with stage:
+    with st.container():
+        classes.watch_zip()
     with st.container():
         if is_live:
             classes.camera(chosen, lab.model if lab else None)

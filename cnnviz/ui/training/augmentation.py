@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from cnnviz import images
 from cnnviz.i18n import _
@@ -20,7 +19,7 @@ _POINTS, _AXIS_LENGTH = 900, 2  # an axis is drawn this many standard deviations
 def controls() -> tuple[Strengths, bool, int]:
     """The strengths, whether to tint the picture, and the seed."""
     usual = Strengths()
-    crop = settings.slider(_("Smallest crop, as a part of each side"), "crop", 0.1, 1.0, usual.crop, step=0.05)
+    crop = settings.slider(_("Smallest crop side"), "crop", 0.1, 1.0, usual.crop, step=0.05)
     shift = settings.slider(_("Largest colour shift"), "shift", 0, 100, usual.shift, step=5)
     sigma = settings.slider(_("PCA strength σ"), "sigma", 0.0, 1.5, usual.sigma, step=0.05)
     purple = settings.toggle(_("Tint the picture purple"), "purple")
@@ -39,7 +38,7 @@ def grid(pixels: Pixels, strengths: Strengths, seed: int) -> None:
 
     def kept(change: Change) -> str:
         x1, y1, x2, y2 = change.box or (0, 0, width, height)
-        return _("{part:.0%} of the area").format(part=(x2 - x1) * (y2 - y1) / (height * width))
+        return _("Area {part:.0%}").format(part=(x2 - x1) * (y2 - y1) / (height * width))
 
     def shifted(change: Change) -> str:
         assert change.shift is not None
@@ -65,9 +64,8 @@ def grid(pixels: Pixels, strengths: Strengths, seed: int) -> None:
     }
     browser.mount("training/augmentation", data, key="augmentation")
     _formula(axes, changes["pca"][0], strengths.sigma)
-    with st.container(horizontal=True):
-        sheet = list(changes.values())
-        show.download(_("Picture"), lambda: images.encode(augmentation.sheet(pixels, sheet)), "augmented.png")
+    sheet = list(changes.values())
+    show.download(_("Picture"), lambda: images.encode(augmentation.sheet(pixels, sheet)), "augmented.png")
 
 
 def _axes(axes: ColourAxes) -> list[dict[str, Any]]:

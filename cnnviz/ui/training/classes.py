@@ -17,7 +17,7 @@ from cnnviz.ui import jobs, live, settings, show, uploads, visitor
 
 OWN = "own"
 BURST_FRAMES, BURST_SIDE = 20, 224
-_ZIP_JOB, _LISTED = "zip", 5
+_ZIP_JOB, _OWN_LIVE, _LISTED = "zip", "own-live", 5
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,11 @@ class Chosen:
     names: dict[str, str]
     ids: list[str]
     task: Task | None
-    is_own: bool
+    name: str
+
+    @property
+    def is_own(self) -> bool:
+        return self.name == OWN
 
     @property
     def labels(self) -> list[str]:
@@ -45,28 +49,41 @@ def choose_task() -> str:
     bar = st.container(horizontal=True, vertical_alignment="center", gap="small")
     chooser, messages = bar.container(width="content"), st.container()
     with bar:
-        uploads.button(_("Upload a zip of folders"), "zip", _start_reading, megabytes=archives.MOST_MEGABYTES)
+        problems = uploads.button(_("Upload a zip of folders"), "zip", _read_zip, megabytes=archives.MOST_MEGABYTES)
         limits = _("A folder for each class. Up to {classes} classes and {pictures} pictures.")
-        st.caption(limits.format(classes=examples.MOST_CLASSES, pictures=examples.MOST_PICTURES))
+        if not settings.presenting():
+            st.caption(limits.format(classes=examples.MOST_CLASSES, pictures=examples.MOST_PICTURES))
     with messages:
+        uploads.report(problems)
         _finish_reading()
     with chooser:
         tasks = {name: _(title) for name, title in examples.SAMPLE_TASKS.items()} | {OWN: _("My own classes")}
-        return settings.buttons(_("Task"), "task", tasks, label_visibility="collapsed")
+        return settings.buttons(_("Task"), "task", tasks, label_visibility="collapsed", on_change=_dismiss_zip_error)
+
+
+def watch_zip() -> None:
+    """Call this after the page's settings, since a watched job writes those drawn so far into the address."""
+    jobs.watch(_ZIP_JOB, every=0.25)
+    if (job := jobs.current(_ZIP_JOB)) and job.state == "done":  # it finished during this run
+        st.rerun()
 
 
 def of(task_name: str) -> Chosen:
     """For the visitor's own classes, this also draws their controls."""
     if task_name != OWN:
         names = {str(label): name for label, name in enumerate(examples.sample_names(task_name))}
-        return Chosen(names, list(names), examples.sample_task(task_name), is_own=False)
+        return Chosen(names, list(names), examples.sample_task(task_name), task_name)
     collection = _own().collection
     while len(collection.classes) < 2:
         collection.new_class()
     _editor(collection)
     ready = collection.ready()
     task = Task.split(own.examples for own in ready) if ready else None
-    return Chosen({own.id: own.name for own in collection.classes}, [own.id for own in ready], task, is_own=True)
+    return Chosen({own.id: own.name for own in collection.classes}, [own.id for own in ready], task, OWN)
+
+
+def wants_camera(chosen: Chosen) -> bool:
+    return settings.toggle(_("Try it on the camera"), _OWN_LIVE if chosen.is_own else "live", chosen.is_own)
 
 
 def advise(chosen: Chosen) -> None:
@@ -94,7 +111,9 @@ def camera(chosen: Chosen, model: Classifier | None) -> None:
 
     record = _("Record {name}") if chosen.is_own else ""
     hint = (
-        _("Record takes {count} pictures in three seconds. Keep the object moving.").format(count=BURST_FRAMES)
+        _("Start the camera, then press Record for {count} pictures. Keep the object moving.").format(
+            count=BURST_FRAMES
+        )
         if chosen.is_own
         else _("It knows only these classes, so it chooses among them whatever it sees.")
     )
@@ -122,7 +141,11 @@ def _editor(collection: Collection) -> None:
             raise UserError(_("This picture is here already."))
 
     def rename(own: Class) -> None:
-        own.name = st.session_state[f"name-{own.id}"].strip() or own.name
+        name = st.session_state[f"name-{own.id}"].strip() or own.name
+        if any(other.name == name and other is not own for other in collection.classes):
+            st.toast(show.plain(_("There is a class called “{name}” already.").format(name=name)))
+        else:
+            own.name = name
 
     for own in collection.classes:
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
@@ -157,23 +180,29 @@ def _add_burst(message: Any) -> None:
     try:
         own = {own.id: own for own in collection.classes}[message["id"]]
         frames = [images.decode(base64.b64decode(jpeg), megapixels=1) for jpeg in message["jpegs"][:BURST_FRAMES]]
-        collection.add(own, [Example(frame.pixels) for frame in frames])
+        if repeats := collection.add(own, [Example(frame.pixels) for frame in frames]):
+            st.toast(_("Repeated frames left out: {count}.").format(count=repeats))
     except UserError as error:
         st.toast(show.plain(str(error)))
     except (KeyError, TypeError, ValueError):
         st.toast(_("Those pictures did not arrive. Record them again."))
 
 
-def _start_reading(upload: uploads.Upload) -> None:
+def _read_zip(upload: uploads.Upload) -> None:
     jobs.start(_ZIP_JOB, lambda report: archives.read(upload.data, report))
+
+
+def _dismiss_zip_error() -> None:
+    if (job := jobs.current(_ZIP_JOB)) and job.error:
+        jobs.forget(_ZIP_JOB)
 
 
 def _finish_reading() -> None:
     job = jobs.current(_ZIP_JOB)
-    if job and job.state != "done":
-        jobs.watch(_ZIP_JOB, every=0.25)
-    if job and job.state == "done":  # also if it finished only just now, too late to be watched
+    if job and job.state == "done":
         jobs.forget(_ZIP_JOB)
+        if len(_own().collection) == 0:
+            settings.put(_OWN_LIVE, False)  # so that the result is in view
         try:
             repeats = _own().collection.merge(job.value.classes)
         except UserError as error:

@@ -74,7 +74,6 @@ def view(setup: Setup, gradient: Gradient, job: Job | None) -> None:
             "steps": setup.steps,
             "layers": setup.convolutions,
             "guessing": GUESSING,
-            "highest": 3,
             "text": player.labels()
             | {
                 "loss": _("Loss J on the training digits"),
@@ -111,9 +110,9 @@ def history(job: Job | None) -> None:
     if len(finished) < 2:
         return
     head = [_("Blocks"), _("Batch norm"), _("Start"), "α", _("Steps"), _("Seed"), _("Plain"), _("Residual")]
+    switch = {True: _("on"), False: _("off")}
     rows = [
-        [run.blocks, _("on") if run.batch_norm else _("off"), _(_STARTS[run.start]), run.rate, run.steps, run.seed]
-        + scores
+        [run.blocks, switch[run.batch_norm], _(_STARTS[run.start]), run.rate, run.steps, run.seed, *scores]
         for run, scores in finished.items()
     ]
     st.markdown("\n".join(f"|{'|'.join(map(str, row))}|" for row in [head, ["--:"] * len(head), *rows]))
@@ -148,7 +147,7 @@ def _caption(point: Checkpoint, gradient: Gradient) -> str:
         return _(_FLOWS[flow])
     factor = last / first if flow == "vanishing" else first / last
     raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-    text = f"{float(f'{factor:.2g}'):,g}" if factor < 1e5 else "10" + f"{math.log10(factor):.0f}".translate(raised)
+    text = f"{float(f'{factor:.3g}'):,g}" if factor < 1e5 else "10" + f"{math.log10(factor):.0f}".translate(raised)
     return _(_FLOWS[flow]).format(factor=text)
 
 

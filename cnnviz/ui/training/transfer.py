@@ -1,13 +1,16 @@
 """The controls and the view of transfer learning."""
 
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 import cv2
 import streamlit as st
 
 from cnnviz import colours, images
-from cnnviz.i18n import _, ngettext
+from cnnviz.i18n import _
 from cnnviz.server.jobs import Job
 from cnnviz.training import classifier, snippets, transfer
 from cnnviz.training.classifier import FEATURES, LAYERS, Classifier
@@ -16,7 +19,8 @@ from cnnviz.training.transfer import Run
 from cnnviz.ui import browser, jobs, settings, show, visitor
 from cnnviz.ui.training import runs
 
-_TILE, _TILES_SHOWN, _CHANNELS_SHOWN, _DEVIATIONS = 48, 20, 96, 3
+_TILE, _DEVIATIONS = 48, 3
+_TRAINING_SHOWN, _HELD_OUT_SHOWN, _CHANNELS_SHOWN = 20, 10, 96
 
 
 @dataclass(frozen=True)
@@ -40,15 +44,13 @@ class Lab:
         return self.run.model or self.head.model
 
 
-def train(task: Task, is_own: bool) -> Lab:
+def train(task: Task, task_name: str) -> Lab:
     """Draw the controls, train the head, and start the longer runs that are asked for."""
     frozen = settings.slider(_("Frozen layers"), "frozen", 0, LAYERS, LAYERS)
     most = max(map(len, task.training))
     counts = {count: str(count) for count in (1, 2, 5, 10, 20, 50, 100, 200) if count < most} | {0: _("all")}
-    usual = 20 if 20 in counts and not is_own else 0
-    count = settings.scale(
-        _("Training pictures for each class"), "own-pictures" if is_own else "pictures", counts, usual
-    )
+    usual = 20 if task_name == "digits" else 0
+    count = settings.scale(_("Training pictures for each class"), f"{task_name}-pictures", counts, usual)
     task = task.first(count or most)
 
     def train_head() -> Run:
@@ -78,6 +80,7 @@ def view(lab: Lab, names: list[str]) -> None:
         if st.session_state.pop("refreeze", False):
             st.rerun()  # the panel lies outside this fragment
         run, (still, learning) = lab.run, _parameters(lab)
+        title = _("Transfer, {count} frozen").format(count=run.frozen)
         data = {
             "frozen": lab.frozen,
             "layers": [
@@ -86,7 +89,7 @@ def view(lab: Lab, names: list[str]) -> None:
             ],
             "classes": _classes(lab.task, names, run),
             "cache": _cache(lab.task, run),
-            "runs": [_card(_("Transfer"), run), _card(_("From scratch"), lab.scratch and lab.scratch.value)],
+            "runs": [_card(title, run), _card(_("From scratch"), lab.scratch and lab.scratch.value)],
             "steps": transfer.STEPS,
             "guessing": 1 / len(names),
             "text": {
@@ -94,14 +97,16 @@ def view(lab: Lab, names: list[str]) -> None:
                 "trained": _("Trained: {count:,} parameters").format(count=learning),
                 "head": _("New head"),
                 "training": _("Training pictures"),
-                "heldOut": _("Held out (× is wrong)"),
+                "heldOut": _("Held out, wrong ones first"),
                 "accuracy": _("Held-out pictures right"),
                 "step": _("Step"),
                 "guessing": _("guessing"),
                 "cacheKey": _("Rows are pictures. Columns are the channels that best mark each class."),
             },
         }
-        browser.mount("training/transfer", data, key="transfer", on_send=freeze, uses=("training/chart",))
+        browser.mount(
+            "training/transfer", data, key="transfer", on_send=freeze, uses=("training/chart", "training/strip")
+        )
 
     runs.follow(draw, lab.tuning, lab.scratch)
 
@@ -134,35 +139,36 @@ def _card(name: str, run: Run | None) -> dict[str, Any]:
     if run is None:
         return {"name": name, "score": "–", "detail": _("Not trained yet"), "points": []}
     total = len(run.guesses)
-    detail = _("{right} of {total} right, after {seconds:.2g} s of training").format(
+    detail = _("{right} of {total} right, in {seconds:.2f} s").format(
         right=round(run.accuracy * total), total=total, seconds=run.training_seconds
     )
     return {"name": name, "score": f"{run.accuracy:.0%}", "detail": detail, "points": list(run.accuracies.items())}
 
 
 def _classes(task: Task, names: list[str], run: Run) -> list[dict[str, Any]]:
-    def strip(pictures: tuple[Example, ...]) -> bytes:
-        tiles = [images.shrink(example.pixels, _TILE) for example in pictures]
-        return images.encode(cv2.hconcat(tiles), ".jpg", 65)
-
     rows, guesses = [], iter(run.guesses.tolist())
     for label, (name, training, held_out) in enumerate(zip(names, task.training, task.held_out, strict=True)):
-        shown, count = training[:_TILES_SHOWN], len(training)
-        jpeg = visitor.remember(f"strip {label}", shown + held_out, lambda all_=shown + held_out: strip(all_))  # type: ignore[misc]
+        shown = training[:_TRAINING_SHOWN]
+        jpeg = visitor.remember(f"strip {label}", shown + held_out, partial(_strip, shown + held_out))
         tested = [
-            {"right": guess == label, "title": _("Taken for: {name}").format(name=names[guess])}
-            for _example, guess in zip(held_out, guesses, strict=False)
+            {"tile": tile, "right": guess == label, "title": _("Taken for: {name}").format(name=names[guess])}
+            for tile, guess in enumerate(islice(guesses, len(held_out)), len(shown))
         ]
         rows.append(
             {
                 "name": name,
                 "url": browser.media_url(jpeg, "image/jpeg", f"class.{label}"),
-                "count": ngettext("{count} to train on", "{count} to train on", count).format(count=count),
+                "count": _("{training} + {held_out} pictures").format(training=len(training), held_out=len(held_out)),
+                "tiles": len(shown + held_out),
                 "training": len(shown),
-                "heldOut": tested,
+                "heldOut": sorted(tested, key=itemgetter("right"))[:_HELD_OUT_SHOWN],
             }
         )
     return rows
+
+
+def _strip(pictures: tuple[Example, ...]) -> bytes:
+    return images.encode(cv2.hconcat([images.shrink(example.pixels, _TILE) for example in pictures]), ".jpg", 65)
 
 
 def _cache(task: Task, run: Run) -> dict[str, Any] | None:
@@ -184,8 +190,8 @@ def _cache(task: Task, run: Run) -> dict[str, Any] | None:
     )
     shape = (FEATURES,) if run.frozen == LAYERS else classifier.outline()[run.frozen - 1][0]
     return {
-        "title": _("The cache: {count} × ({shape}) numbers, {size:.1f} MB").format(
-            count=count, shape=_shape(shape), size=run.cache_bytes / 10**6
+        "title": _("The cache: {shape} numbers for each picture, {size:.1f} MB").format(
+            shape=_shape(shape), size=run.cache_bytes / 10**6
         ),
         "url": browser.media_url(visitor.remember("cache picture", (task, run.frozen), picture), "image/png", "cache"),
         "limit": _DEVIATIONS,

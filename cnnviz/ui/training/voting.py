@@ -105,7 +105,8 @@ def _view(poll: Poll, members: list[str], columns: int) -> None:
         "columns": columns,
         "text": {"mean": _("The mean of the votes")},
     }
-    browser.mount("training/votes", data, key="votes")
+    browser.mount("training/votes", data, key="votes", uses=("training/strip",))
     terms = "+".join(f"{vote:.2f}" for vote in poll.probabilities[:, winner])
-    show.formula(rf"\bar y=\frac1m\sum_i\hat y^{{(i)}}=\frac{{{terms}}}{{{len(members)}}}={poll.mean[winner]:.2f}")
+    share = rf"\tfrac1{{{len(members)}}}"
+    show.formula(rf"\bar y={share}\textstyle\sum_i\hat y^{{(i)}}={share}({terms})={poll.mean[winner]:.2f}")
     show.download(_("Every vote (CSV)"), partial(poll.to_csv, members), "votes.csv")

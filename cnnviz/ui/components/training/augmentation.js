@@ -4,7 +4,7 @@ const CHANNEL_COLOURS = ["#d62728", "#2a9d3a", "#3b7bf0"];
 // Pixels at (R, G, B) and the principal axes through them. Drag it, or use the arrow keys, to turn it.
 class ColourCube {
   constructor() {
-    Object.assign(this, { yaw: 0.35, pitch: 0.35 });
+    Object.assign(this, { yaw: -0.55, pitch: -0.3 });
     const keys = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
     this.node = el("canvas", {
       class: "cube", tabindex: 0, role: "img",

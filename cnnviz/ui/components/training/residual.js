@@ -1,5 +1,6 @@
 // Two networks' scores, loss curves and gradient sizes. The player moves through the steps where gradients were kept.
 const LANE_COLOURS = [CATEGORIES[1], CATEGORIES[0]];
+const HIGHEST_LOSS = 3;
 
 class View {
   constructor(root) {
@@ -23,10 +24,10 @@ class View {
   }
 
   show(index) {
-    const { lanes, steps, layers, kept, guessing, highest, text } = this.data;
+    const { lanes, steps, layers, kept, guessing, text } = this.data;
     const line = (lane, values, first, style) => ({ colour: LANE_COLOURS[lane], points: values.map((value, i) => [first + i, value]), ...style });
     this.loss.draw({
-      title: text.loss, xTitle: text.step, x: [0, steps], y: [0, highest], cursor: kept[index], rule: { y: guessing, label: text.guessing },
+      title: text.loss, xTitle: text.step, x: [0, steps], y: [0, HIGHEST_LOSS], cursor: kept[index], rule: { y: guessing, label: text.guessing },
       lines: lanes.flatMap(({ losses, smooth }, lane) => [line(lane, losses, 0, { faint: true }), line(lane, smooth, 0)]),
     });
     const gradients = lanes.map(({ sizes }, lane) => sizes.map((values) => line(lane, values, 1, { dots: true })));

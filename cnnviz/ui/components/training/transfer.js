@@ -6,8 +6,8 @@ class View {
     this.host = host;
     this.chart = new Chart();
     [this.layers, this.classes, this.scores, this.cache] = ["layers", "classes", "scores", "cache"].map((name) => el("div", { class: name }));
-    this.result = el("div", { class: "result" }, this.scores, this.chart.node);
-    root.append(this.layers, el("div", { class: "columns" }, el("div", {}, this.classes, this.cache), this.result));
+    const result = el("div", { class: "result" }, this.scores, this.chart.node);
+    root.append(this.layers, el("div", { class: "columns" }, el("div", {}, this.classes, this.cache), result));
   }
 
   destroy() {
@@ -18,13 +18,11 @@ class View {
     const { runs, cache, text } = data;
     this.drawLayers(data);
     this.classes.replaceChildren(
-      el("span"), el("div", { class: "title" }, text.training), el("div", { class: "title" }, text.heldOut),
+      el("span"), el("div", { class: "muted" }, text.training), el("div", { class: "muted" }, text.heldOut),
       ...data.classes.flatMap((own) => this.classRow(own)));
     this.cache.replaceChildren(...(cache ? [
       el("div", { class: "title" }, cache.title), el("img", { src: cache.url, alt: cache.title, class: "sharp" }),
       el("div", { class: "row muted" }, legend(cache.limit), text.cacheKey), el("div", {}, cache.caption)] : []));
-    this.result.hidden = !runs.length;
-    if (!runs.length) return;
     this.scores.replaceChildren(...runs.map((run, index) => scoreCard(run, RUN_COLOURS[index])));
     this.chart.draw({
       title: text.accuracy, xTitle: text.step, x: [0, data.steps], y: [0, 1], yText: percent, rule: { y: data.guessing, label: text.guessing },
@@ -37,17 +35,19 @@ class View {
     const bar = ({ title, side }, index) => el("i", {
       title, class: index < frozen ? "frozen" : "", style: `--height:${20 + 13 * Math.log2(side)}%`, onclick: () => this.host.send(index + 1) });
     this.layers.replaceChildren(
-      el("div", { class: "bars", role: "img", "aria-label": `${text.frozen}. ${text.trained}` }, layers.map(bar), el("b", {}, text.head)),
+      el("div", { class: "bars", role: "img", "aria-label": `${text.frozen}. ${text.trained}` },
+        layers.map(bar), el("b", {}, text.head)),
       el("div", { class: "row key" }, el("span", { class: "frozen" }, text.frozen), el("span", {}, text.trained)));
   }
 
   // A class's thumbnails are one strip: first those that train, then those held out.
-  classRow({ name, url, count, training, heldOut }) {
-    const thumbnail = (index, attributes, mark) => el("span", {
-      role: "img", ...attributes, style: `background-image:url(${url});--index:${index};` }, mark);
-    const shown = Array.from({ length: training }, (_, index) => thumbnail(index, { "aria-hidden": true }));
-    const tested = heldOut.map(({ right, title }, index) =>
-      thumbnail(training + index, { title, "aria-label": title, class: right === false ? "wrong" : "" }, right === false && el("b", {}, "×")));
-    return [el("div", { class: "name" }, el("b", {}, name), el("div", { class: "muted" }, count)), el("div", { class: "tiles" }, shown), el("div", { class: "tiles" }, tested)];
+  classRow({ name, url, count, tiles, training, heldOut }) {
+    const thumbnail = (tile, attributes, mark) => el("span", { ...attributes, style: tileStyle(url, tile, tiles) }, mark);
+    const shown = Array.from({ length: training }, (_, tile) => thumbnail(tile));
+    const tested = heldOut.map(({ tile, right, title }) =>
+      thumbnail(tile, { title, role: "img", "aria-label": title, class: right ? "" : "wrong" }, !right && el("b", {}, "×")));
+    return [
+      el("div", { class: "name" }, el("b", {}, name), el("div", { class: "muted" }, count)),
+      el("div", { class: "tiles" }, shown), el("div", { class: "tiles held" }, tested)];
   }
 }

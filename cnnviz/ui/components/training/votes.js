@@ -10,8 +10,7 @@ class View {
       el("i", { style: `width:${100 * part}%;background:${CATEGORIES[index]}` }));
     const member = ({ name, choice, score, votes, dissents }, index) => el("figure", { class: dissents ? "dissents" : "" },
       el("div", { class: "muted" }, name),
-      el("div", { class: "view", role: "img", "aria-label": name,
-        style: `background-image:url(${sheet});background-size:${100 * members.length}% 100%;background-position:${100 * index / Math.max(1, members.length - 1)}%` }),
+      el("div", { class: "view", role: "img", "aria-label": name, style: tileStyle(sheet, index, members.length) }),
       el("figcaption", {}, el("b", {}, choice), " ", percent(score)), votes.map(bar));
     this.root.replaceChildren(
       el("div", { class: "members", style: `--columns:${columns}` }, members.map(member)),
