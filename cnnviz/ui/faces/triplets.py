@@ -117,7 +117,7 @@ def embedding(run: Run) -> None:
         "points": (points * scale + 127).round().astype(np.uint8),
         "lastStep": training.CHECKPOINTS[-1],
         "steps": [step.step for step in steps],
-        "costs": [round(step.cost, 2) for step in steps],
+        "costs": [round(step.cost, 5) for step in steps],
         "violations": [step.violations for step in steps] if run.plan.objective == "triplet" else None,
         "seen": [round(100 * step.seen_accuracy) for step in steps],
         "unseen": [round(100 * step.unseen_accuracy) for step in steps],
