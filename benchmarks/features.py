@@ -51,7 +51,7 @@ def _against_matplotlib() -> Iterator[Row]:
         recording = network.record(view())
         sheets.previews(recording), sheets.of_maps(recording.maps(layer))
 
-    baseline, command, page = milliseconds(usual, as_the_command, as_the_page, repeats=3)
+    baseline, command, page = milliseconds(usual, as_the_command, as_the_page, repeats=2)
     note = "against a hook and 512 Matplotlib axes"
     yield Row("Picture to a PNG of VGG-16's conv4_3", command, baseline, target="≥ 10×", note=note)
     yield Row("The same, with the page's overview and prediction", page, baseline, note=note)
@@ -70,7 +70,7 @@ def _in_the_browser() -> Iterator[Row]:
                 page.wait_for_selector(".readout b")
                 layers = [layer.name for layer in network.layers[1:]]  # each is new to the browser
                 act = _SWITCH.format(layers=layers, count=len(layers))
-                switch = _browser.response_ms(page, act, "find('.layer').textContent", len(layers) - 2)
+                switch = _browser.response_ms(page, act, "find('.body').dataset.showing", len(layers) - 2)
                 work = f"Layer switch in {network.title}, click to drawn"
                 yield Row(work, switch, empty, target="≥ 0.33×", note="against an empty page's rerun")
 

@@ -48,7 +48,7 @@ def synthesise(
     optimiser = torch.optim.Adam([spectrum], RATE, maximize=True)
     is_tiny = layer.field.side <= _TINY_FIELD
     shake = 0 if is_tiny else 2 * min(3, layer.field.side / 30) / height
-    axes = torch.eye(3) / 2 if is_tiny else _COLOUR_AXES
+    axes = torch.eye(3) if is_tiny else _COLOUR_AXES
 
     def picture() -> Tensor:
         waves = torch.fft.irfft2(torch.view_as_complex(spectrum) * loudness, (height, width))

@@ -4,6 +4,7 @@ from cnnviz.features import snippets
 from cnnviz.i18n import _
 from cnnviz.ui import catalogue, layout, lesson, picker, settings
 from cnnviz.ui.features import explorer, networks
+from cnnviz.ui.features.passes import Subject
 
 picture = picker.picture("photo_cat")
 stage, panel = layout.stage_and_panel()
@@ -13,31 +14,23 @@ with panel:
     display = explorer.display_controls(network)
     is_live = settings.toggle(_("Live from the camera"), "live")
     rivals = {"none": _("Nothing"), "picture": _("A second picture"), "random": _("Random weights")}
-    rival = settings.menu(_("Compare with"), "compare", rivals, disabled=is_live)
-    second = picker.picture("photo_kingfisher", role="second") if rival == "picture" and not is_live else picture
-    off = explorer.switched_off(network)
+    rival = "none" if is_live else settings.menu(_("Compare with"), "compare", rivals)
+    layer = networks.layer_menu(network, network.layers[0]) if is_live else networks.layer_setting(network)
+    subjects = [Subject(_("Trained") if rival == "random" else _("First picture"), network, is_shared, picture)]
+    if rival == "picture":
+        second = picker.picture("photo_kingfisher", role="second")
+        subjects.append(Subject(_("Second picture"), network, is_shared, second))
+    elif rival == "random":
+        subjects.append(Subject(_("Random weights"), network.untrained(), is_shared, picture))
 
 with stage:
     if is_live:
-        explorer.camera(network, display)
-    else:
-        title = _("Trained") if rival == "random" else _("First picture")
-        sides = [explorer.side("first", title, network, is_shared, picture, off)]
-        if rival == "picture":
-            sides.append(explorer.side("second", _("Second picture"), network, is_shared, second, off))
-        elif rival == "random":
-            sides.append(explorer.side("second", _("Random weights"), network.untrained(), is_shared, picture, off))
-        channel = str(explorer.draw(sides, display, off))
-        with st.container(horizontal=True, vertical_alignment="center"):
-            explorer.downloads(sides[0].recording, display)
-            st.page_link(
-                catalogue.script("features/units"),
-                label=_("What does this channel look for?"),
-                icon=":material/arrow_forward:",
-                query_params=networks.address(choice)
-                | {"view": "unit", "layer": display.layer.name, "channel": channel},
-            )
+        explorer.camera(network, layer, display)
+    elif shown := explorer.explore(subjects, display):
         with panel:
-            explorer.switches(sides[0], display.layer, off)
+            explorer.downloads(shown, display)
+            if st.button(_("What does it look for?"), icon=":material/arrow_forward:", help=_("For this channel")):
+                unit = {"view": "unit", "layer": shown().layer.name, "channel": str(shown().channel)}
+                st.switch_page(catalogue.script("features/units"), query_params=networks.address(choice) | unit)
 
-lesson.notes(snippets.for_maps(choice.source, network, picture.name, display.layer, display.before))
+lesson.notes(snippets.for_maps(choice.source, network, picture.name, layer, display.before))

@@ -41,7 +41,7 @@ def test_click_through_to_a_unit_and_hover_without_the_server(page, app_url, res
     harness.visit(page, f"{app_url}/features-explorer")
     expect(page.locator(".bars li").first).to_contain_text("cat")
     page.locator("[data-layer='layer2.0.conv2']").click()
-    expect(page.locator(".layer")).to_contain_text("28×28×128")
+    expect(page.locator(".about")).to_contain_text("28×28×128")
     page.mouse.click(*at(page.locator(".channels canvas"), 0.01, 0.01))
     expect(page.locator(".channel .title")).to_have_text("Channel 0")
     harness.settle(page)
@@ -63,7 +63,7 @@ def test_click_through_to_a_unit_and_hover_without_the_server(page, app_url, res
     with page.expect_download() as download:
         page.get_by_role("button", name="Values (.npy)").click()
     np.testing.assert_allclose(np.load(download.value.path())[..., 0], expected, atol=1e-3)
-    page.get_by_role("link", name="What does this channel look for?").click()
+    page.get_by_role("button", name="What does it look for?").click()
     expect(page.get_by_text("Channel 0: its best patches")).to_be_visible(timeout=harness.PATIENCE_MS)
 
 
@@ -89,16 +89,18 @@ def test_two_visitors_get_their_own_maps_and_switches(new_visitor, app_url, resn
 
 def test_comparing_and_the_live_grid(page, app_url):
     harness.visit(page, f"{app_url}/features-explorer?compare=random&show=filters&off=nowhere:3")
-    expect(page.locator(".layer")).to_have_text([re.compile("^Trained"), re.compile("^Random weights")])
+    expect(page.locator(".whose")).to_have_text(["Trained", "Random weights"])
+    page.locator(".layer select").select_option("maxpool")
+    expect(page).not_to_have_url(re.compile("show=filters"))
     page.get_by_text("Live from the camera").click()
-    expect(page.locator(".beside .title")).to_contain_text("112×112×64")
+    expect(page.locator(".beside .title")).to_contain_text("56×56×64")
     pixels = "canvas => canvas.toDataURL()"
     still = page.locator(".beside canvas").evaluate(pixels)
     page.get_by_role("button", name="Play the clip").click()
     expect(page.locator(".speed")).to_contain_text("frames a second")
     assert page.locator(".beside canvas").evaluate(pixels) != still
     page.get_by_role("button", name="Explore this frame").click()
-    expect(page.locator(".layer")).to_have_count(2)
+    expect(page.locator(".whose")).to_have_count(2)
     expect(page.locator(".strip button[aria-pressed=true]")).to_have_attribute("title", "frame.jpg")
 
 
@@ -122,7 +124,7 @@ def test_own_weights_survive_a_bad_upload_and_stay_private(new_visitor, app_url)
 def test_with_no_model_on_disk_it_opens_on_yolo_and_offers_resnet(page, tmp_path):
     with harness.serve(env={"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}) as url:
         harness.visit(page, f"{url}/features-explorer")
-        expect(page.locator(".layer")).to_contain_text("backbone.conv_stem")
+        expect(page.locator(".layer select")).to_have_value("backbone.conv_stem")
         page.get_by_role("button", name="Download ResNet-18").click()
         expect(page.get_by_test_id("stAlert")).to_contain_text("CNNVIZ_MODELS")
         expect(page.locator(".bars li").first).to_contain_text("cat")

@@ -1,32 +1,34 @@
 """One channel in detail, with all that hovering over its units needs."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
 
-from cnnviz import images
 from cnnviz.features import sheets, unit
 from cnnviz.features.layers import Layer
 from cnnviz.features.network import Recording
+from cnnviz.features.sheets import Sheet
 from cnnviz.i18n import _
-from cnnviz.ui import browser, show
 from cnnviz.ui.features import views
 
-_INPUT_PIXELS = 110_000
+_INPUT_PIXELS = 60_000
 _LARGE_MAP = 64 * 64
 
 
-def detail(recording: Recording, layer: Layer, channel: int, before: bool, slot: str) -> tuple[dict[str, Any], str]:
-    """The component's data, and the formula of the channel's strongest unit."""
+def detail(
+    recording: Recording, layer: Layer, channel: int, before: bool, send: Callable[[Sheet], Any]
+) -> dict[str, Any]:
     z, a = recording.maps(layer, True)[channel], recording.maps(layer)[channel]
     peak = divmod(int(z.argmax()), z.shape[1])
-    counts, low, high = unit.histogram((z if before else a) if layer.is_map else recording.maps(layer, before))
+    spread = (z if before else a) if layer.is_map else recording.maps(layer, before)  # a lone unit among its layer
+    counts, low, high = unit.histogram(spread)
     terms = {"z": z, "a": a}
     data: dict[str, Any] = {
-        "picture": browser.media_url(_picture_file(recording), "image/jpeg", f"{slot}.view"),
+        "picture": send(sheets.of_pictures(recording.view[None], ".png" if len(recording.view) < 64 else ".jpg")),
         "shown": "z" if before else "a",
-        "limit": float((z if before else a).abs().max() if layer.is_map else recording.maps(layer, before).abs().max()),
+        "limit": float(spread.abs().max()),
         "peak": peak,
         "histogram": {"counts": counts, "low": low, "high": high},
     }
@@ -41,7 +43,7 @@ def detail(recording: Recording, layer: Layer, channel: int, before: bool, slot:
             "first": total.first_input,
             "names": names if in_colour else None,
             "bias": total.bias,
-            "inputs": views.sheet(sheets.of_maps(total.inputs, most_pixels=_INPUT_PIXELS), f"{slot}.inputs"),
+            "inputs": send(sheets.of_maps(total.inputs, most_pixels=_INPUT_PIXELS)),
             "inputSize": total.inputs.shape[1:],
             "windows": [vars(window) for window in layer.op.windows],
             "weights": views.sheet(sheets.of_maps(total.weights, per_channel=False)),
@@ -49,11 +51,7 @@ def detail(recording: Recording, layer: Layer, channel: int, before: bool, slot:
             if in_colour
             else None,
         }
-    return data | _packed(terms), _formula(layer, channel, peak, total, float(a[peak]))
-
-
-def _picture_file(recording: Recording) -> bytes:
-    return images.encode(recording.view, ".jpg", 100 if len(recording.view) < 64 else 85)
+    return data | _packed(terms)
 
 
 def _packed(terms: dict[str, torch.Tensor]) -> dict[str, Any]:
@@ -62,19 +60,6 @@ def _packed(terms: dict[str, torch.Tensor]) -> dict[str, Any]:
     largest = max(float(values.abs().max()), 1e-12)
     step = 10 ** np.ceil(np.log10(largest / (3000 if values[0].numel() > _LARGE_MAP else 30000)))
     return {"step": step, "terms": dict(zip(terms, (values / step).round().short().numpy(), strict=True))}
-
-
-def _formula(layer: Layer, channel: int, peak: tuple[int, int], total: unit.Sum | None, value: float) -> str:
-    name = f"a^{{[l]}}_{{{peak[0]},{peak[1]},{channel}}}" if layer.is_map else f"a^{{[l]}}_{{{channel}}}"
-    if total is None:
-        return f"{name}={value:.2f}"
-    symbols = r"W_k * a^{[l-1]}_k" if layer.op.kind == "conv" else r"W_k\,a^{[l-1]}_k"
-    symbols = rf"\textstyle\sum_k {symbols}+b" + ("" if total.skip is None else r"+a_{\text{skip}}")
-    numbers = f"{total.shares[:, *peak].sum():.2f}{total.bias:+.2f}"
-    numbers += "" if total.skip is None else f"{total.skip[peak]:+.2f}"
-    if layer.activation:
-        symbols, numbers = (rf"\text{{{layer.activation}}}\big({inner}\big)" for inner in (symbols, numbers))
-    return f"{name}={symbols}={numbers}" + (rf"\to {value:.2f}" if value == 0 else f"={value:.2f}")
 
 
 def texts(layer: Layer, is_off: bool) -> dict[str, str]:
@@ -102,12 +87,3 @@ def texts(layer: Layer, is_off: bool) -> dict[str, str]:
         "skip": _("skip"),
         "noWeights": plain.get(layer.op.kind, _("This layer has no filter.")),
     }
-
-
-def formulas(layer: Layer, unit_formula: str) -> None:
-    lines = [unit_formula]
-    if layer.op.weight is not None:
-        channels, inputs, *window = layer.op.weight.shape
-        sides = "{\\times}".join(map(str, (*window, inputs, channels)))
-        lines.append(f"|W^{{[l]}}|={sides}={layer.op.weight.numel():,}".replace(",", "{,}"))
-    show.formula(*lines)

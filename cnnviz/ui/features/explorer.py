@@ -1,31 +1,34 @@
-"""The explorer: the whole network, one layer's channels, and one channel's units."""
+"""The explorer: the whole network, one layer's channels, and one channel's units.
 
+The layer and the channel are chosen inside the component, so that a click reruns only its fragment.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import streamlit as st
 from torch import Tensor
 
 from cnnviz import images
 from cnnviz.features import diagram, sheets, unit
 from cnnviz.features.layers import Layer
-from cnnviz.features.network import Channel, Network, Recording
+from cnnviz.features.network import Network, Recording
 from cnnviz.features.sheets import Sheet
 from cnnviz.i18n import _, ngettext
-from cnnviz.pictures import Picture
-from cnnviz.ui import browser, live, picker, settings, show, visitor
+from cnnviz.ui import browser, layout, live, picker, settings, show, visitor
 from cnnviz.ui.features import channel as channel_view
-from cnnviz.ui.features import networks, views
+from cnnviz.ui.features import networks, passes, views
 
 _LIVE_PIXELS = 110_000
+_PARTS = ("sheet", "channel_grid", "prediction", "overview", "working", "channel_view")
 
 
 @dataclass(frozen=True)
 class Display:
-    """`stage` is "after" the activation, "before" it, or "filters" for a first layer's weights."""
+    """`stage` is "after" the activation, "before" it, or "filters" for the first layer's weights."""
 
-    layer: Layer
     stage: str
     by_strength: bool
     per_channel: bool
@@ -35,149 +38,68 @@ class Display:
         return self.stage == "before"
 
 
-@dataclass(frozen=True, eq=False)
-class Side:
-    """One pass. With channels off, `untouched` holds the probabilities without that."""
+@dataclass
+class Shown:
+    """What the fragment drew last, for the buttons outside it."""
 
-    title: str
     recording: Recording
-    previews: Sheet
-    untouched: Tensor | None
+    layer: Layer
+    channel: int
 
 
 def display_controls(network: Network) -> Display:
-    layer = networks.layer_menu(network, network.layers[0])
-    activation = layer.activation or "ReLU"
-    stages = {"after": _("After {activation}").format(activation=activation), "before": _("Before")}
-    stages |= {"filters": _("Filters")} if unit.reads_colours(network, layer) else {}
-    stage = settings.buttons(_("Show"), "show", stages, disabled=len(stages) == 2 and not layer.activation)
+    def go_to_filters() -> None:
+        if st.session_state[settings.state_key("show")] == "filters":
+            settings.reset("layer", "channel")
+
+    stages = {"after": _("After ReLU"), "before": _("Before")}
+    stages |= {"filters": _("Filters")} if unit.reads_colours(network, network.layers[0]) else {}
+    hint = _("Some layers have another activation, or none. Filters are the first layer's, in colour.")
+    stage = settings.buttons(_("Show"), "show", stages, on_change=go_to_filters, help=hint)
     scale = settings.buttons(_("Colour scale"), "scale", {"channel": _("Per channel"), "layer": _("Per layer")})
-    return Display(layer, stage, settings.toggle(_("Strongest first"), "sort"), scale == "channel")
+    return Display(stage, settings.toggle(_("Strongest first"), "sort"), scale == "channel")
 
 
-def switched_off(network: Network) -> tuple[Channel, ...]:
-    """Kept in the address as layer:channel,channel;layer:channel."""
+def explore(subjects: list[passes.Subject], display: Display) -> Callable[[], Shown] | None:
+    """Returns a way to ask what is on show, or None if nothing could be computed."""
+    shown: list[Shown] = []
 
-    def parse(text: str) -> tuple[Channel, ...]:
-        groups = (group.rpartition(":") for group in text.split(";") if group)
-        return tuple((name, int(channel)) for name, _colon, channels in groups for channel in channels.split(","))
+    def part() -> None:
+        layer = networks.layer_setting(subjects[0].network)
+        leaves_filters = display.stage == "filters" and layer is not subjects[0].network.layers[0]
+        if shown and layer is not shown[0].layer and (leaves_filters or st.session_state.get("snippet")):
+            if leaves_filters:
+                settings.reset("show")
+            st.rerun()  # the panel or the open snippet must follow
+        shown[:] = [_draw(subjects, layer, display)]
 
-    def write(off: tuple[Channel, ...]) -> str:
-        names = dict.fromkeys(name for name, _channel in off)
-        return ";".join(f"{name}:{','.join(str(c) for n, c in off if n == name)}" for name in names)
-
-    sizes = {layer.name: layer.shape[0] for layer in network.layers}
-    return tuple(sorted({(n, c) for n, c in settings.value("off", (), parse, write) if 0 <= c < sizes.get(n, 0)}))
-
-
-def switches(side: Side, layer: Layer, off: tuple[Channel, ...]) -> None:
-    """One channel among hundreds seldom matters, so offer a batch too."""
-    still_on = [(layer.name, int(c)) for c in sheets.by_strength(side.recording.maps(layer))]
-    batch = [channel for channel in still_on if channel not in set(off)][: max(1, layer.shape[0] // 8)]
-    label = ngettext("Switch off the strongest", "Switch off the {count} strongest", len(batch) or 1)
-    st.button(label.format(count=len(batch)), key="off-batch", disabled=not batch,
-              on_click=settings.put, args=("off", (*off, *batch)))  # fmt: skip
-    if off:
-        label = ngettext("Switch {count} channel back on", "Switch {count} channels back on", len(off))
-        st.button(label.format(count=len(off)), key="off-none", on_click=settings.reset, args=("off",))
+    layout.fragment(part, key="explorer")
+    return (lambda: shown[0]) if shown else None
 
 
-def side(slot: str, title: str, network: Network, is_shared: bool, picture: Picture, off: tuple[Channel, ...]) -> Side:
-    """`is_shared` says that the network is nobody's own, so that its passes over samples may serve everyone."""
-
-    def plain() -> tuple[Recording, Sheet]:
-        return (_sample_pass if is_shared and picture.sample else _pass)(network, picture)
-
-    if not off:
-        return Side(title, *visitor.remember(f"pass {slot}", (network, picture), plain), None)
-    untouched = visitor.remember(
-        f"untouched {slot}",
-        (network, picture),
-        lambda: visitor.remember(f"pass {slot}", (network, picture), plain)[0].probabilities,
-    )
-    changed = visitor.remember(f"pass {slot}", (network, picture, off), lambda: _pass(network, picture, off))
-    return Side(title, *changed, untouched)
-
-
-def _pass(network: Network, picture: Picture, off: tuple[Channel, ...] = ()) -> tuple[Recording, Sheet]:
-    recording = network.record(network.preparation.view(picture.pixels()), off)
-    return recording, sheets.previews(recording)
-
-
-_sample_pass = lru_cache(maxsize=4)(_pass)
-
-
-def draw(sides: list[Side], display: Display, off: tuple[Channel, ...]) -> int:
-    """Returns the channel that is shown."""
-    first, layer = sides[0].recording, display.layer
-    network, maps = first.network, first.maps(layer, display.before)
-    channel = networks.channel_setting(layer)
-    if channel is None:
-        channel = int(sheets.most_varied(first.maps(layer), 1))
-    details = [
-        channel_view.detail(s.recording, layer, channel, display.before, f"side{n}") for n, s in enumerate(sides)
-    ]
-
-    def receive(message: Any) -> None:
-        networks.follow(network, message)
-        if isinstance(message, dict) and message.get("switch"):
-            settings.put("off", tuple(set(off) ^ {(layer.name, channel)}))
-
-    data = {
-        "network": _diagram(network) | {"previews": views.sheet(sides[0].previews, "previews")},
-        "layer": _layer(network, layer),
-        "channel": channel,
-        "order": sheets.by_strength(maps) if display.by_strength else None,
-        "off": [number for name, number in off if name == layer.name],
-        "offLayers": sorted({name for name, _channel in off}),
-        "sides": [
-            {
-                "title": each.title if len(sides) > 1 else "",
-                "prediction": views.prediction(each.recording, each.untouched),
-                "sheet": views.sheet(_grid(each.recording, display), f"side{n}.grid"),
-                "dead": unit.dead_channels(each.recording.maps(layer), layer),
-                "negative": bool(each.recording.maps(layer, display.before).min() < 0),
-                "detail": details[n][0],
-            }
-            for n, each in enumerate(sides)
-        ],
-        "filters": display.stage == "filters",
-        "text": views.grid_texts()
-        | channel_view.texts(layer, (layer.name, channel) in off)
-        | {"layers": _("Layers"), "picture": _("Input"), "prediction": _("Prediction"), "was": _("was {p}")},
-    }
-    parts = ("sheet", "channel_grid", "prediction", "overview", "working", "channel_view")
-    browser.mount(
-        "features/explorer", data, key="explorer", on_send=receive, uses=tuple(f"features/{p}" for p in parts)
-    )
-    channel_view.formulas(layer, details[0][1])
-    return channel
-
-
-def downloads(recording: Recording, display: Display) -> None:
-    layer = display.layer
-
+def downloads(shown: Callable[[], Shown], display: Display) -> None:
     def picture() -> bytes:
-        maps = recording.maps(layer, display.before)
-        order = sheets.by_strength(maps) if display.by_strength else None
-        return images.encode(sheets.for_saving(maps, display.per_channel, order))
+        now = shown()
+        maps = now.recording.maps(now.layer, display.before)
+        return images.encode(sheets.for_saving(maps, display.per_channel, _order(maps, display)))
 
     def values() -> bytes:
-        return images.to_npy(recording.maps(layer, display.before).permute(1, 2, 0).contiguous().numpy())
+        now = shown()
+        return images.to_npy(now.recording.maps(now.layer, display.before).permute(1, 2, 0).contiguous().numpy())
 
     show.download(_("Maps (PNG)"), picture, "feature-maps.png")
     show.download(_("Values (.npy)"), values, "feature-maps.npy")
 
 
-def camera(network: Network, display: Display) -> None:
+def camera(network: Network, layer: Layer, display: Display) -> None:
     """The layer's grid for each frame. A pass stops at the layer, so early layers run fastest."""
 
     def work(frame: images.Pixels) -> dict[str, Any]:
-        maps = network.maps(network.preparation.view(frame), display.layer, display.before)
+        maps = network.maps(network.preparation.view(frame), layer, display.before)
         return {
             "sheet": views.sheet(sheets.of_maps(maps, display.per_channel, _LIVE_PIXELS)),
-            "order": sheets.by_strength(maps) if display.by_strength else None,
-            "dead": unit.dead_channels(maps, display.layer),
+            "order": _order(maps, display),
+            "dead": unit.dead_channels(maps, layer),
             "negative": bool(maps.min() < 0),
         }
 
@@ -185,7 +107,7 @@ def camera(network: Network, display: Display) -> None:
         picker.add(_("frame") + ".jpg", jpeg)
         settings.put("live", False)
 
-    data = {"layer": _layer(network, display.layer), "text": views.grid_texts()}
+    data = {"layer": _layer(network, layer), "text": views.grid_texts()}
     live.camera(
         work,
         key="live-features",
@@ -198,10 +120,76 @@ def camera(network: Network, display: Display) -> None:
     )
 
 
-def _grid(recording: Recording, display: Display) -> Sheet:
-    if display.stage == "filters":
-        return sheets.of_pictures(unit.coloured_filters(recording.network, display.layer))
-    return sheets.of_maps(recording.maps(display.layer, display.before), display.per_channel)
+def _draw(subjects: list[passes.Subject], layer: Layer, display: Display) -> Shown:
+    off = passes.switched_off(subjects[0].network)
+    runs = [passes.of(subject, off, slot) for slot, subject in enumerate(subjects)]
+    first = runs[0].recording
+    channel = networks.channel_setting(layer)
+    if channel is None:
+        channel = int(sheets.most_varied(first.maps(layer), 1))
+    batch = passes.strongest_still_on(first, layer, off)
+    filters = display.stage == "filters" and unit.reads_colours(first.network, layer)
+
+    def receive(message: Any) -> None:
+        networks.follow(first.network, message)
+        views.note_held(message)
+        match message:
+            case {"switch": "one"}:
+                settings.put("off", tuple(set(off) ^ {(layer.name, channel)}))
+            case {"switch": "strongest"}:
+                settings.put("off", (*off, *batch))
+            case {"switch": "none"}:
+                settings.reset("off")
+
+    send = views.sheet_sender()
+    data = {
+        "network": _diagram(first.network) | {"previews": send(runs[0].previews)},
+        "layer": _layer(first.network, layer),
+        "channel": channel,
+        "order": _order(first.maps(layer, display.before), display),
+        "off": [number for name, number in off if name == layer.name],
+        "offLayers": sorted({name for name, _channel in off}),
+        "filters": filters,
+        "sides": [
+            {
+                "title": subject.title if len(subjects) > 1 else "",
+                "prediction": views.prediction(run.recording, run.untouched),
+                "sheet": send(_grid(run.recording, layer, display, filters)),
+                "dead": None if filters else unit.dead_channels(run.recording.maps(layer), layer),
+                "negative": bool(run.recording.maps(layer, display.before).min() < 0),
+                "detail": channel_view.detail(run.recording, layer, channel, display.before, send),
+            }
+            for subject, run in zip(subjects, runs, strict=True)
+        ],
+        "text": _texts(len(batch), len(off)) | channel_view.texts(layer, (layer.name, channel) in off),
+    }
+    uses = tuple(f"features/{part}" for part in _PARTS)
+    browser.mount("features/explorer", data, key="explorer", on_send=receive, uses=uses)
+    return Shown(first, layer, channel)
+
+
+def _texts(batch: int, off: int) -> dict[str, str]:
+    strongest = ngettext("Switch off the strongest", "Switch off the {count} strongest", batch)
+    none = ngettext("Switch {count} channel back on", "Switch {count} channels back on", off)
+    return views.grid_texts() | {
+        "layers": _("Layers"),
+        "layer": _("Layer"),
+        "picture": _("Input"),
+        "prediction": _("Prediction"),
+        "was": _("was {p}"),
+        "strongest": strongest.format(count=batch) if batch else "",
+        "none": none.format(count=off) if off else "",
+    }
+
+
+def _order(maps: Tensor, display: Display) -> np.ndarray | None:
+    return sheets.by_strength(maps) if display.by_strength else None
+
+
+def _grid(recording: Recording, layer: Layer, display: Display, filters: bool) -> Sheet:
+    if filters:
+        return sheets.of_pictures(unit.coloured_filters(recording.network, layer))
+    return sheets.of_maps(recording.maps(layer, display.before), display.per_channel)
 
 
 def _layer(network: Network, layer: Layer) -> dict[str, Any]:

@@ -67,6 +67,13 @@ def layer_menu(network: Network, usual: Layer, key: str = "layer", maps_only: bo
     )
 
 
+def layer_setting(network: Network) -> Layer:
+    """As `layer_menu`, for a component that does the choosing."""
+    first = network.layers[0]
+    name = settings.value("layer", first.name, lambda given: network.layer(given).name)
+    return next((layer for layer in network.layers if layer.name == name), first)
+
+
 def channel_setting(layer: Layer) -> int | None:
     """The channel that the visitor has picked in this layer, if any."""
     channel = settings.value("channel", -1, int)

@@ -1,6 +1,6 @@
 """The views of what a unit looks for: its best patches, a synthesised input, and the tour."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -65,12 +65,16 @@ def nine(network: Network, found: list[Peaks], layer: Layer, picture: Picture) -
         channel = patches.most_excited(found, layer, picture)
     best = patches.best(found, layer)(channel)
 
+    def receive(message: object) -> None:
+        networks.follow(network, message)
+        views.note_held(message)
+
     def gallery() -> sheets.Sheet:
         return _photos(patches.gallery(found, layer))
 
     data = {
         "layer": {"name": layer.name, "about": f"{layer.shape_text} · {_field_text(layer)}"},
-        "gallery": views.sheet(visitor.remember("gallery", (layer, tuple(found)), gallery), "gallery"),
+        "gallery": views.sheet_sender()(visitor.remember("gallery", (layer, tuple(found)), gallery)),
         "channel": channel,
         "nine": _nine(best, layer, _PATCH_SIDE),
         "text": views.grid_texts()
@@ -79,7 +83,7 @@ def nine(network: Network, found: list[Peaks], layer: Layer, picture: Picture) -
     left, right = st.columns([7, 3], gap="small")
     with left:
         uses = ("features/sheet", "features/channel_grid", "features/nine")
-        browser.mount("features/patches", data, key="patches", uses=uses, on_send=_follower(network))
+        browser.mount("features/patches", data, key="patches", uses=uses, on_send=receive)
     with right:
         _synthesis(network, layer, channel)
     if best:
@@ -148,10 +152,6 @@ def _synthesis(network: Network, layer: Layer, channel: int) -> None:
         st.caption(_("Start from noise, and change the pixels step by step to excite this unit."))
         st.button(_("Synthesise"), key="synthesise", type="primary", on_click=start)
     jobs.watch("synthesis", draw, every=0.4)
-
-
-def _follower(network: Network) -> Callable[[object], None]:
-    return lambda message: networks.follow(network, message)
 
 
 def _field_text(layer: Layer) -> str:

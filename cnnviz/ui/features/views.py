@@ -1,5 +1,7 @@
 """What the browser needs to draw sheets, layers and predictions."""
 
+import hashlib
+from collections.abc import Callable
 from typing import Any
 
 from torch import Tensor
@@ -8,14 +10,32 @@ from cnnviz.features.layers import Layer
 from cnnviz.features.network import Network, Recording
 from cnnviz.features.sheets import Sheet
 from cnnviz.i18n import _
-from cnnviz.ui import browser
+from cnnviz.ui import visitor
+
+_MOST_HELD = 100
 
 
-def sheet(tiles: Sheet, slot: str | None = None) -> dict[str, Any]:
-    """With a `slot`, the file goes by address, so that the browser fetches it only once."""
-    mimetype = "image/png" if tiles.file.startswith(b"\x89PNG") else "image/jpeg"
-    source = {"url": browser.media_url(tiles.file, mimetype, slot)} if slot else {"file": tiles.file}
-    return source | {"count": tiles.count, "height": tiles.height, "width": tiles.width, "limit": tiles.limit}
+def sheet(tiles: Sheet) -> dict[str, Any]:
+    return vars(tiles)
+
+
+def sheet_sender() -> Callable[[Sheet], dict[str, Any]]:
+    """As `sheet`, but a file stays behind if the message that this run answers says that the browser holds it."""
+    held = visitor.own("held sheets", list)
+    known = set(held)
+    held.clear()
+
+    def send(tiles: Sheet) -> dict[str, Any]:
+        name = hashlib.sha256(tiles.file).hexdigest()[:16]
+        return sheet(tiles) | {"id": name, "file": None if name in known else tiles.file}
+
+    return send
+
+
+def note_held(message: object) -> None:
+    match message:
+        case {"held": list(names)}:
+            visitor.own("held sheets", list)[:] = map(str, names[:_MOST_HELD])
 
 
 def class_name(network: Network, index: int) -> str:

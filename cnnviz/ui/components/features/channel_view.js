@@ -1,4 +1,6 @@
 // One channel: its map, the map over the picture, its histogram and its filter. Pointing at a unit explains it.
+const SHADES = Array.from({ length: 129 }, (_, shade) => Uint8Array.of(...signedRgb(shade - 64, 64), 255));
+
 class ChannelView {
   constructor(onSwitch, onPoint) {
     const pointAt = (event) => {
@@ -18,30 +20,30 @@ class ChannelView {
     this.map = el("canvas", { class: "sharp map", tabindex: 0, role: "application", onpointermove: pointAt, onpointerdown: pointAt, onkeydown: step });
     this.overlay = el("canvas", { role: "img", onpointermove: pointOnPicture, onpointerdown: pointOnPicture });
     [this.unitMark, this.fieldMark] = [el("div", { class: "mark" }), el("div", { class: "mark field" })];
-    for (const name of ["title", "key", "extras", "readout", "working"]) this[name] = el("div", { class: name });
+    for (const name of ["title", "key", "extras", "readout", "working", "formula"]) this[name] = el("div", { class: name });
     this.switch = el("button", { class: "switch", onclick: onSwitch });
     this.node = el("div", { class: "channel" }, el("div", { class: "row head" }, this.title, this.key, this.switch),
       el("div", { class: "views" }, el("div", { class: "framed" }, this.map, this.unitMark),
         el("div", { class: "framed" }, this.overlay, this.fieldMark), this.extras),
-      el("div", { class: "explanation" }, this.readout, this.working));
+      el("div", { class: "explanation" }, this.readout, this.working), this.formula);
   }
 
   static async load(detail) {
-    const [picture, inputs, weights, coloured] = await Promise.all([fetchImage(detail.picture),
-      ...["inputs", "weights", "coloured"].map((name) => Sheet.load(detail.sum?.[name]))]);
+    const sheets = [detail.picture, detail.sum?.inputs, detail.sum?.weights, detail.sum?.coloured];
+    const [{ image: picture }, inputs, weights, coloured] = await Promise.all(sheets.map(Sheet.load));
     return { ...detail, picture, inputs, weights, coloured };
   }
 
   show(detail, layer, channel, text) {
-    const { limit, step, terms, shown, picture, histogram } = (this.state = { ...detail, layer, text });
+    const { limit, step, terms, shown, picture, histogram } = (this.state = { ...detail, layer, channel, text });
     const { shape: [height, width], values } = terms[shown];
-    const shades = Array.from({ length: 129 }, (_, shade) => signedRgb(shade - 64, 64));
     const [plain, glow] = [new ImageData(width, height), new ImageData(width, height)];
-    values.forEach((value, place) => {
-      const part = clamp(value * step / (limit || 1), -1, 1), rgb = shades[Math.round(64 + 64 * part)];
-      plain.data.set([...rgb, 255], 4 * place);
-      glow.data.set([...shades[part < 0 ? 14 : 114], 230 * Math.abs(part) ** 0.8], 4 * place);
-    });
+    for (let place = 0; place < values.length; place++) {
+      const part = clamp(values[place] * step / (limit || 1), -1, 1);
+      plain.data.set(SHADES[Math.round(64 + 64 * part)], 4 * place);
+      glow.data.set(SHADES[part < 0 ? 14 : 114], 4 * place);
+      glow.data[4 * place + 3] = 235 * Math.abs(part);
+    }
     const mapContext = Object.assign(this.map, { width, height, ariaLabel: text.map }).getContext("2d");
     const context = Object.assign(this.overlay, { width: picture.width, height: picture.height, ariaLabel: text.overPicture }).getContext("2d");
     this.overlay.classList.toggle("sharp", picture.width < 64);
@@ -49,7 +51,7 @@ class ChannelView {
     const [left, top, right, bottom] = layer.cover;
     mapContext.putImageData(glow, 0, 0);
     if (values.length > 1) {
-      Object.assign(context, { globalCompositeOperation: "saturation", fillStyle: "#808080b0" }).fillRect(0, 0, picture.width, picture.height);
+      Object.assign(context, { globalCompositeOperation: "saturation", fillStyle: "#808080" }).fillRect(0, 0, picture.width, picture.height);
       Object.assign(context, { globalCompositeOperation: "source-over" }).drawImage(this.map, left, top, right - left, bottom - top);
     }
     mapContext.putImageData(plain, 0, 0);
@@ -84,5 +86,6 @@ class ChannelView {
     this.readout.replaceChildren(el("b", {}, `${format(text.unit, { row, column })} = ${number(term(this.state.shown))}. `),
       format(text.field, { size: `${Math.max(0, bottom - top)}×${Math.max(0, right - left)}` }));
     this.working.replaceChildren(...working(this.state, layer, this.unit, term, text));
+    this.formula.replaceChildren(unitFormula(this.state, layer, this.unit, this.state.channel, term, text));
   }
 }

@@ -13,9 +13,9 @@ class Overview {
     if (id !== this.id) this.build(id, nodes);
     this.track.ariaLabel = text.layers;
     this.input.title = text.picture;
+    if (previews.id === this.drawn) return;
+    this.drawn = previews.id;
     Object.assign(this.input, { width: picture.width, height: picture.height }).getContext("2d").drawImage(picture, 0, 0);
-    if (previews.url === this.url) return;
-    this.url = previews.url;
     this.nodes.forEach(({ button, lanes }, index) => {
       const [across, down] = lanes === 1 ? [1, 4] : lanes === 2 ? [1, 2] : [2, 2], side = previews.width + 1;
       const context = Object.assign(button.firstChild, { width: across * side - 1, height: down * side - 1 }).getContext("2d");
@@ -26,7 +26,7 @@ class Overview {
   }
 
   build(id, nodes) {
-    Object.assign(this, { id, url: null, chosen: null });
+    Object.assign(this, { id, drawn: null, chosen: null });
     this.nodes = nodes.map(([name, shape, column, lane, lanes, sources, skips]) =>
       ({ name, shape, lanes, sources, skips, x: column + 1.1, y: TOP + (BOTTOM - TOP) * (lane + 0.5) / lanes }));
     const columns = Math.max(...this.nodes.map(({ x }) => x)) + 0.6, input = { x: 0.75, y: (TOP + BOTTOM) / 2, lanes: 1 };

@@ -1,39 +1,19 @@
-// Many tiles in one image, as `views.sheet` describes them: {url or file, count, height, width, limit}.
-const fetched = new Map();
-const MOST_FETCHED = 40;
-
-// Null if the file has gone, which means that a newer answer has replaced it and is on its way.
-async function download(url, triesLeft = 5) {
-  try {
-    const response = await fetch(url);
-    return response.ok ? await createImageBitmap(await response.blob()) : null;
-  } catch {
-    await new Promise((resume) => setTimeout(resume, 1000)); // weak Wi-Fi
-    return triesLeft ? download(url, triesLeft - 1) : null;
-  }
-}
-
-class Gone extends Error {}
-
-// For `.catch`: an update whose files have gone gets nothing.
-function unlessGone(error) {
-  if (error instanceof Gone) return [];
-  throw error;
-}
-
-function fetchImage(url) {
-  if (!fetched.has(url)) {
-    const image = download(url).then((found) => found ?? Promise.reject(new Gone()));
-    image.catch(() => fetched.delete(url));
-    fetched.set(url, image);
-    if (fetched.size > MOST_FETCHED) fetched.delete(fetched.keys().next().value);
-  }
-  return fetched.get(url);
-}
+// Many tiles in one image, as `views.sheet` describes them: {file, count, height, width, limit, id?}.
+// Sheets with an id are held. A message that lists them as `held` is answered without their files.
+const held = new Map();
+const [MOST_HELD, MOST_LISTED] = [80, 40]; // the rest is a margin for answers that are on their way
+const heldSheets = () => [...held.keys()].slice(-MOST_LISTED);
 
 class Sheet {
   static async load(about) {
-    return about && Object.assign(new Sheet(), about, { image: await (about.url ? fetchImage(about.url) : decodeImage(about.file)) });
+    if (!about) return null;
+    const image = held.get(about.id) ?? decodeImage(about.file);
+    if (about.id) {
+      held.delete(about.id);
+      held.set(about.id, image);
+      if (held.size > MOST_HELD) held.delete(held.keys().next().value);
+    }
+    return Object.assign(new Sheet(), about, { image: await image });
   }
 
   // Enlarged pixels stay sharp.

@@ -27,3 +27,16 @@ function working({ sum, inputs, weights }, layer, [row, column], term, text) {
     others > 0 && line(format(text.others, { count: others }), signedText(term("z") - shown - sum.bias - (skip ?? 0))),
     line(text.bias, signedText(sum.bias)), skip !== null && line(text.skip, signedText(skip)), result)];
 }
+
+// The same sum in the course's notation.
+function unitFormula({ sum }, layer, [row, column], channel, term, text) {
+  const symbol = (name, below, above) => [el("i", {}, name), el("span", { class: "scripts" }, el("span", {}, above), el("span", {}, below))];
+  const plus = (value) => ` ${value < 0 ? "−" : "+"} ${number(Math.abs(value))}`;
+  const activated = (...inner) => (layer.activation ? [`${layer.activation}(`, inner, ")"] : inner);
+  const unit = symbol("a", layer.rows.shape[0] > 1 ? `${row},${column},${channel}` : channel, "[l]"), skip = term("skip");
+  const steps = !sum ? [] : [
+    activated(symbol("Σ", "k", "\u00a0"), symbol("W", "k", "[l]"), sum.windows.length ? " ∗ " : " · ", symbol("a", "k", "[l−1]"), " + ", el("i", {}, "b"),
+      skip !== null && ` + ${text.skip}`),
+    activated(number(term("z") - sum.bias - (skip ?? 0)), plus(sum.bias), skip !== null && plus(skip))];
+  return el("div", {}, unit, [...steps, number(term("a"))].map((step) => [" ", el("span", { class: "step" }, "= ", step)]));
+}
