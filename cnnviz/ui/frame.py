@@ -1,6 +1,7 @@
 """What surrounds every page: language, navigation, heading, the presenter switch and the address."""
 
 from functools import cache
+from pathlib import Path
 
 import streamlit as st
 
@@ -8,7 +9,7 @@ from cnnviz import classroom, i18n
 from cnnviz.i18n import _
 from cnnviz.paths import ASSETS
 from cnnviz.server import preload
-from cnnviz.ui import browser, catalogue, layout, lesson, link, settings
+from cnnviz.ui import catalogue, layout, lesson, link, settings
 
 
 def run() -> None:
@@ -28,7 +29,7 @@ def run() -> None:
     page = st.navigation(menu, position="top")
     name = next(name for name in pages if pages[name].url_path == page.url_path)
 
-    st.set_page_config(f"{page.title} · cnnviz", _text("icon.svg"), layout="wide")
+    st.set_page_config(f"{page.title} · cnnviz", _read(ASSETS / "icon.svg"), layout="wide")
     link.open_page(name)
     _heading(lesson.of(name))
     with st.container(key="page"):
@@ -50,7 +51,8 @@ def _heading(text: lesson.Lesson) -> None:
             _("Language"), "language", i18n.LANGUAGES, _browser_language(), size="small", label_visibility="collapsed"
         )
         summary.caption("" if presenting else text.summary)
-    st.html(f"<style>{_styles()}{'html { font-size: 20px !important; }' if presenting else ''}</style>")
+    sheets = ("frame.css", "presenter.css") if presenting else ("frame.css",)
+    st.html(f"<style>{''.join(_read(Path(__file__).with_name(sheet)) for sheet in sheets)}</style>")
 
 
 def _browser_language() -> str:
@@ -58,10 +60,5 @@ def _browser_language() -> str:
 
 
 @cache
-def _text(asset: str) -> str:
-    return (ASSETS / asset).read_text("utf-8")
-
-
-@cache
-def _styles() -> str:
-    return (browser.FOLDER.parent / "frame.css").read_text("utf-8")
+def _read(path: Path) -> str:
+    return path.read_text("utf-8")

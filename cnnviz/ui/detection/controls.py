@@ -40,7 +40,9 @@ def choose_detector(*, moving: bool = False) -> Chosen:
     """Stills start on the most accurate one on disk. `moving` pictures start on the fastest, and only offer YOLOs."""
     names = [name for name, model in models.MODELS.items() if model.is_yolo or not moving]
     # Fixed for the visit, so that somebody else's download does not change this visitor's detector.
-    best = visitor.own("best detector", lambda: models.on_disk()[0])
+    # A whole class cannot wait for DETR.
+    usable = (name for name in models.on_disk() if models.MODELS[name].is_yolo or not classroom.is_on())
+    best = visitor.own("best detector", lambda: next(usable))
     choices = {name: _described(name) for name in names} | ({} if classroom.is_on() else {OWN: _("Your own ONNX file")})
     name = settings.menu(
         _("Detector"), "model", choices, "built-in" if moving else best, on_change=lambda: settings.reset("confidence")

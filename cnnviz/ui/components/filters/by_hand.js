@@ -127,7 +127,7 @@ class View {
     const outputRows = output.shape[0] * output.shape[2] * (activated && beside === 1 ? 2.2 : 1);
     const rows = Math.max(input.shape[0] * input.shape[2], 1.35 * this.f * this.slices, outputRows);
     const across = narrow ? (width - 3 * rem) / Math.max(left, right) : (width - (5.5 + beside + (weights?.shape[3] ?? 0) / 2) * rem) / (left + right);
-    const down = narrow ? 2.4 * rem : (innerHeight - 21 * rem) / rows;
+    const down = narrow ? 2.4 * rem : (innerHeight - 18 * rem) / rows;
     this.board.classList.toggle("narrow", narrow);
     this.board.classList.toggle("beside", beside > 1);
     this.board.style.setProperty("--cell", `${Math.floor(clamp(Math.min(across, down), 1.35 * rem, 5 * rem))}px`);
