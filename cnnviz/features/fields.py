@@ -7,7 +7,7 @@ import numpy as np
 from cnnviz.features.graph import Op, Window
 
 Spans = np.ndarray  # int32 (n, 2): for each place along an axis, its first input pixel and one past its last
-_NOTHING = (2**30, -(2**30))  # the span of padding
+_NOTHING = np.array([2**30, -(2**30)], np.int32)  # the span of padding
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +49,8 @@ class Field:
 def of(ops: list[Op]) -> list[Field]:
     """One for each operation. A result that is not a map keeps the grid of the map that it came from."""
     height, width = ops[0].shape[1:]
-    fields = [Field(*(np.arange(n, dtype=np.int32)[:, None] + np.int32([0, 1]) for n in (height, width)))]
-    whole = Field(np.int32([[0, height]]), np.int32([[0, width]]))
+    fields = [Field(*(np.arange(n, dtype=np.int32)[:, None] + np.array([0, 1], np.int32) for n in (height, width)))]
+    whole = Field(np.array([[0, height]], np.int32), np.array([[0, width]], np.int32))
     for op in ops[1:]:
         given = _joined([fields[source] for source in op.sources] or [whole])
         grid = op.shape[1:] if len(op.shape) == 3 else (1, 1)
@@ -88,7 +88,7 @@ def _union(spans: np.ndarray) -> Spans:
 def _slid(spans: Spans, window: Window, count: int) -> Spans:
     taps = np.arange(count)[:, None] * window.s - window.p + np.arange(window.f) * window.d
     inside = (taps >= 0) & (taps < len(spans))
-    return _union(np.where(inside[..., None], spans[taps.clip(0, len(spans) - 1)], np.int32(_NOTHING)))
+    return _union(np.where(inside[..., None], spans[taps.clip(0, len(spans) - 1)], _NOTHING))
 
 
 def _stretched(field: Field, grid: tuple[int, ...], blends: bool = False) -> Field:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from cnnviz import pictures, samples
+from cnnviz import digits, images, pictures, samples
 from cnnviz.features.layers import Layer
 from cnnviz.features.network import Network
 from cnnviz.images import Pixels
@@ -18,6 +19,7 @@ from cnnviz.pictures import Picture
 
 SAMPLES = (*samples.PHOTOS, *samples.EDGES, *samples.STYLES)
 COUNT, MOST_PER_PICTURE = 9, 3
+_DIGITS = 60
 TOUR_FIELDS = (0.03, 0.15, 0.37, 0.8)  # as parts of the picture's height
 
 
@@ -53,8 +55,22 @@ class Patch:
 _of_samples: WeakKeyDictionary[Network, dict[Picture, Peaks]] = WeakKeyDictionary()  # never a visitor's picture
 
 
+def samples_for(network: Network) -> list[Picture]:
+    """The sample photos, or held-out digits for a network that reads digits."""
+    return _digits() if network.preparation.fit == "digit" else [pictures.sample(name) for name in SAMPLES]
+
+
+@cache
+def _digits() -> list[Picture]:
+    held_out = digits.split()[1]
+    return [
+        Picture(f"digit-{held_out.labels[index]}.png", images.encode(held_out.images[index]), f"digit {index}")
+        for index in range(_DIGITS)
+    ]
+
+
 def samples_left(network: Network) -> int:
-    return len(SAMPLES) - len(_of_samples.get(network, {}))
+    return (_DIGITS if network.preparation.fit == "digit" else len(SAMPLES)) - len(_of_samples.get(network, {}))
 
 
 def survey(
@@ -63,8 +79,9 @@ def survey(
     """The peaks in `own` and in the samples. Those in `known`, and samples seen before, are not computed again."""
     earlier = {peaks.picture: peaks for peaks in known}
     found: list[Peaks] = []
-    for picture in (*map(pictures.sample, SAMPLES), *own):
-        report(len(found) / (len(SAMPLES) + len(own)), list(found) or None)
+    searched = [*samples_for(network), *own]
+    for picture in searched:
+        report(len(found) / len(searched), list(found) or None)
         found.append(earlier.get(picture) or peaks_in(network, picture))
     return found
 
@@ -145,7 +162,8 @@ def _apart(maps: Tensor, layer: Layer, picture_height: int) -> tuple[Tensor, Ten
     """Each channel's highest places, whose fields overlap by less than half."""
     _channels, height, width = maps.shape
     reach = math.ceil(layer.field.side / 2 * height / picture_height)
-    values, places = [], []
+    values: list[Tensor] = []
+    places: list[Tensor] = []
     for peak in range(MOST_PER_PICTURE if 2 * layer.field.side <= picture_height else 1):
         if peak:
             near_row = (torch.arange(height) - (places[-1] // width)[:, None]).abs() <= reach

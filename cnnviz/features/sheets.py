@@ -60,7 +60,8 @@ def of_maps(maps: Tensor, per_channel: bool = True, most_pixels: int = SCREEN_PI
     image = Image.fromarray(tiled(shades, _SHADES))
     image.putpalette(_PALETTE)
     image.save(file := io.BytesIO(), "PNG", compress_level=1)
-    return Sheet(file.getvalue(), *shades.shape, float(limits) if limits.ndim == 0 else None)
+    count, height, width = shades.shape
+    return Sheet(file.getvalue(), count, height, width, float(limits) if limits.ndim == 0 else None)
 
 
 def of_pictures(tiles: np.ndarray, suffix: str = ".png") -> Sheet:
@@ -95,7 +96,8 @@ def for_saving(maps: Tensor, per_channel: bool = True, order: Sequence[int] | np
     levels = np.pad(levels.repeat(zoom, 1).repeat(zoom, 2), ((0, 0), (13, 1), (1, 1)), constant_values=255)
     if levels.size > images.MAX_MEGAPIXELS * 10**6:
         raise UserError(_("This layer is too large for one picture. Save it as .npy."))
-    table = np.vstack([colours.TABLE[:255], np.uint8([[200, 200, 200]])])  # the spare level is the frame
+    table = colours.TABLE.copy()
+    table[255] = 200  # the spare level is the grey frame
     picture = cv2.applyColorMap(tiled(levels, 255), table[:, None])
     height, width = levels.shape[1:]
     for place, channel in enumerate(channels):

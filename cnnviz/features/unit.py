@@ -85,5 +85,4 @@ def dead_channels(maps: Tensor, layer: Layer) -> np.ndarray:
 
 def histogram(values: Tensor, bins: int = 31) -> tuple[np.ndarray, float, float]:
     """Counts in equal bins, and the two ends."""
-    counts, edges = np.histogram(values.double().numpy(), bins)
-    return counts.astype(np.int32), float(edges[0]), float(edges[-1])
+    return np.histogram(values.double().numpy(), bins)[0].astype(np.int32), float(values.min()), float(values.max())

@@ -11,6 +11,7 @@ stage, panel = layout.stage_and_panel()
 with panel:
     choice = networks.choose()
     network, is_shared = choice.network, not choice.source.is_file
+    picture = networks.picture_for(network, picture)
     display = explorer.display_controls(network)
     is_live = settings.toggle(_("Live from the camera"), "live")
     rivals = {"none": _("Nothing"), "picture": _("A second picture"), "random": _("Random weights")}
@@ -18,7 +19,7 @@ with panel:
     layer = networks.layer_menu(network, network.layers[0]) if is_live else networks.layer_setting(network)
     subjects = [Subject(_("Trained") if rival == "random" else _("First picture"), network, is_shared, picture)]
     if rival == "picture":
-        second = picker.picture("photo_kingfisher", role="second")
+        second = networks.picture_for(network, picker.picture("photo_kingfisher", role="second"))
         subjects.append(Subject(_("Second picture"), network, is_shared, second))
     elif rival == "random":
         subjects.append(Subject(_("Random weights"), network.untrained(), is_shared, picture))

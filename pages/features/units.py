@@ -10,6 +10,7 @@ with panel:
     view = settings.buttons(_("Look into"), "view", views)
     choice = networks.choose()
     network = choice.network
+    picture = networks.picture_for(network, picture)
     if view == "class":
         layer = networks.layer_menu(network, saliency.usual_layer(network), "cam_layer", maps_only=True)
         target = evidence.class_menu(network, picture)
@@ -24,10 +25,10 @@ with stage:
         evidence.draw(network, picture, layer, target)
         code = snippets.for_grad_cam(choice.source, network, picture.name, layer, target)
     elif view == "unit":
-        channel = units.nine(network, units.survey(network), layer, picture)
+        channel = units.nine(network, units.survey(network, picture), layer, picture)
         code = snippets.for_ascent(choice.source, network, picture.name, layer, channel)
     else:
-        units.tour(network, units.survey(network))
+        units.tour(network, units.survey(network, picture))
         code = snippets.for_maps(choice.source, network, picture.name, layer, before=False)
 
 lesson.notes(code)

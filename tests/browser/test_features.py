@@ -76,14 +76,14 @@ def test_two_visitors_get_their_own_maps_and_switches(new_visitor, app_url, resn
     bird = images.encode(pixels)
     harness.upload(second, {"name": "<b>mine</b>.png", "mimeType": "image/png", "buffer": bird})
     first.get_by_role("button", name="Switch off the 64 strongest").click()
-    expect(first.locator(".bars li").first).to_contain_text("→")
+    expect(first.locator(".bars")).to_contain_text(re.compile(r"Egyptian cat9\d% → \d\.\d%"))
     expect(second.locator(".bars li").first).to_contain_text(resnet.class_name(likeliest))
     expect(second.locator(".bars")).not_to_contain_text("→")
     first.get_by_role("button", name="Switch 64 channels back on").click()
     expect(first.locator(".bars li").first).to_have_text(re.compile(r"^Egyptian cat\d+%$"))
     second.locator(".switch").click()
     expect(second.locator(".switch")).to_have_text("Switch on")
-    expect(second.locator(".working .result")).to_have_text("a = ReLU(z)0")
+    expect(second.locator(".readout")).to_contain_text("= 0.")
     expect(first.locator(".switch")).to_have_text("Switch off")
 
 

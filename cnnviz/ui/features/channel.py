@@ -75,6 +75,7 @@ def texts(layer: Layer, is_off: bool) -> dict[str, str]:
     }
     return {
         "switch": _("Switch on") if is_off else _("Switch off"),
+        "whileOff": _("This channel is switched off: the next layer gets zeros from it.") if is_off else "",
         "map": _("Feature map. Use the arrow keys."),
         "overPicture": _("Over the picture"),
         "histogram": _("Values"),

@@ -6,11 +6,12 @@ import streamlit as st
 
 from cnnviz import weights
 from cnnviz.errors import UserError
-from cnnviz.features import own, zoo
+from cnnviz.features import own, patches, zoo
 from cnnviz.features.layers import Layer
 from cnnviz.features.network import Network
 from cnnviz.features.snippets import Source
 from cnnviz.i18n import _
+from cnnviz.pictures import Picture
 from cnnviz.server.jobs import DOWNLOADS
 from cnnviz.ui import jobs, settings, show, uploads, visitor
 
@@ -48,6 +49,14 @@ def choose() -> Choice:
         st.caption(show.plain(_("Showing {title} for now.").format(title=_(choice.network.title))))
     last[:] = [choice]
     return choice
+
+
+def picture_for(network: Network, chosen: Picture) -> Picture:
+    """LeNet-5 can make nothing of a sample photo, so each has a digit that stands in for it."""
+    if network.preparation.fit != "digit" or chosen.sample not in patches.SAMPLES:
+        return chosen
+    st.caption(_("It reads digits, so a digit stands in for each sample. Upload a photo of your own."))
+    return patches.samples_for(network)[patches.SAMPLES.index(chosen.sample)]
 
 
 def address(choice: Choice) -> dict[str, str]:

@@ -59,7 +59,8 @@ def switched_off(network: Network) -> Off:
         return ";".join(f"{name}:{','.join(str(c) for n, c in off if n == name)}" for name in names)
 
     sizes = {layer.name: layer.shape[0] for layer in network.layers}
-    return tuple(sorted({(n, c) for n, c in settings.value("off", (), parse, write) if 0 <= c < sizes.get(n, 0)}))
+    given = settings.value("off", parse(""), parse, write)
+    return tuple(sorted({(n, c) for n, c in given if 0 <= c < sizes.get(n, 0)}))
 
 
 def strongest_still_on(recording: Recording, layer: Layer, off: Off) -> Off:

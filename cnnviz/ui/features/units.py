@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from cnnviz import images, pictures, samples
+from cnnviz import images, samples
 from cnnviz.features import ascent, patches, sheets
 from cnnviz.features.layers import Layer
 from cnnviz.features.network import Network
@@ -37,7 +37,7 @@ def run_again_button(name: str, job: Job | None) -> None:
         st.button(_("Run it again"), key=f"again-{name}", on_click=jobs.forget, args=(name,))
 
 
-def survey(network: Network) -> list[Peaks]:
+def survey(network: Network, picture: Picture) -> list[Peaks]:
     """The peaks in every picture. While they are being found, this shows the progress and returns those so far."""
     own = tuple(picker.own_pictures())
     status = st.container()  # always there, so that what follows keeps its place
@@ -52,7 +52,7 @@ def survey(network: Network) -> list[Peaks]:
             st.caption(_("Searching the pictures. These are the best patches so far."))
             jobs.watch("survey")
             run_again_button("survey", job)
-    found: list[Peaks] = job.value or earlier or [patches.peaks_in(network, pictures.sample(patches.SAMPLES[0]))]
+    found: list[Peaks] = job.value or earlier or [patches.peaks_in(network, picture)]
     known.clear()
     known[network] = found
     return found
@@ -177,5 +177,9 @@ def _photos(tiles: np.ndarray) -> sheets.Sheet:
 
 
 def _nine(best: list[Patch], layer: Layer, side: int) -> dict[str, Any]:
-    names = [_(samples.TITLES[patch.picture.sample]) if patch.picture.sample else patch.picture.name for patch in best]
+    names = [_title(patch.picture) for patch in best]
     return {"sheet": views.sheet(_photos(_tiles(best, layer, side))), "names": names, "values": [p.value for p in best]}
+
+
+def _title(picture: Picture) -> str:
+    return _(samples.TITLES[picture.sample]) if picture.sample in samples.TITLES else picture.name

@@ -21,9 +21,8 @@ def sheet(tiles: Sheet) -> dict[str, Any]:
 
 def sheet_sender() -> Callable[[Sheet], dict[str, Any]]:
     """As `sheet`, but a file stays behind if the message that this run answers says that the browser holds it."""
-    held = visitor.own("held sheets", list)
-    known = set(held)
-    held.clear()
+    known = set(_held())
+    _held().clear()
 
     def send(tiles: Sheet) -> dict[str, Any]:
         name = hashlib.sha256(tiles.file).hexdigest()[:16]
@@ -35,7 +34,11 @@ def sheet_sender() -> Callable[[Sheet], dict[str, Any]]:
 def note_held(message: object) -> None:
     match message:
         case {"held": list(names)}:
-            visitor.own("held sheets", list)[:] = map(str, names[:_MOST_HELD])
+            _held()[:] = map(str, names[:_MOST_HELD])
+
+
+def _held() -> list[str]:
+    return visitor.own("held sheets", list)
 
 
 def class_name(network: Network, index: int) -> str:
@@ -43,15 +46,13 @@ def class_name(network: Network, index: int) -> str:
 
 
 def prediction(recording: Recording, earlier: Tensor | None = None) -> list[dict[str, Any]]:
-    """The top five, each with its probability in `earlier` if that is given."""
-    return [
-        {
-            "name": class_name(recording.network, index),
-            "p": p,
-            "was": None if earlier is None else float(earlier[index]),
-        }
-        for index, p in recording.top()
-    ]
+    """The top five, each with its probability in `earlier` if that is given. The earlier winner always stays."""
+    top = dict(recording.top())
+    if earlier is not None and recording.probabilities is not None and (winner := int(earlier.argmax())) not in top:
+        top.popitem()
+        top[winner] = float(recording.probabilities[winner])
+    was = {} if earlier is None else {index: float(earlier[index]) for index in top}
+    return [{"name": class_name(recording.network, index), "p": p, "was": was.get(index)} for index, p in top.items()]
 
 
 def operation(layer: Layer) -> str:
@@ -76,7 +77,7 @@ def operation(layer: Layer) -> str:
             "concat": _("branches side by side"),
             "activation": _("activation"),
         }[op.kind]
-    return ", ".join(filter(None, [text.format(**window), layer.skip is not None and _("skip"), layer.activation]))
+    return ", ".join(filter(None, [text.format(**window), "" if layer.skip is None else _("skip"), layer.activation]))
 
 
 def grid_texts() -> dict[str, str]:

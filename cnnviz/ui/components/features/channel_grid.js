@@ -26,7 +26,8 @@ class ChannelGrid {
   show(state) {
     const { sheet, order, dead, text, negative, pictures } = (this.state = state);
     this.order = order?.values ?? Int32Array.from({ length: sheet.count }, (_, channel) => channel);
-    [this.dead, this.off] = [new Set(dead?.values), new Set(state.off)];
+    this.off = new Set(state.off);
+    this.dead = new Set(dead?.values.filter((channel) => !this.off.has(channel)));
     this.canvas.ariaLabel = text.channels;
     const scale = legend(sheet.limit ?? 1, negative);
     if (sheet.limit == null) scale.replaceChildren(negative ? "−" : "0", scale.querySelector("i"), `+ ${text.ownScale}`);

@@ -85,7 +85,7 @@ class ChannelView {
     const term = (name) => (terms[name] ? terms[name].values[row * width + column] * step : null);
     this.readout.replaceChildren(el("b", {}, `${format(text.unit, { row, column })} = ${number(term(this.state.shown))}. `),
       format(text.field, { size: `${Math.max(0, bottom - top)}×${Math.max(0, right - left)}` }));
-    this.working.replaceChildren(...working(this.state, layer, this.unit, term, text));
-    this.formula.replaceChildren(unitFormula(this.state, layer, this.unit, this.state.channel, term, text));
+    this.working.replaceChildren(...(text.whileOff ? [text.whileOff] : working(this.state, layer, this.unit, term, text)));
+    this.formula.replaceChildren(text.whileOff ? "" : unitFormula(this.state, layer, this.unit, this.state.channel, term, text));
   }
 }
