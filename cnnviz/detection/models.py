@@ -1,8 +1,6 @@
 """The detectors on offer, and loading each of them once."""
 
-import threading
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from cnnviz import weights
@@ -11,6 +9,7 @@ from cnnviz.detection.detector import CONFIDENCE, Detector
 from cnnviz.detection.onnx_yolo import OnnxYolo
 from cnnviz.errors import UserError
 from cnnviz.i18n import _
+from cnnviz.loading import once
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,6 @@ MODELS = {
     "yolox-s": Model("yolox-s", 40.5, published=True),
     "detr": Model("detr", 39.4, is_yolo=False, confidence=0.8),
 }
-_loading = {name: threading.Lock() for name in MODELS}
 
 
 def on_disk() -> list[str]:
@@ -40,8 +38,7 @@ def on_disk() -> list[str]:
 def load(name: str | Path = "built-in") -> Detector:
     """A detector of `MODELS`, downloaded if need be and then shared, or the one in an ONNX file."""
     if name in MODELS:
-        with _loading[str(name)]:
-            return _shared(name)
+        return _shared(str(name))
     if not Path(name).is_file():
         raise UserError(
             _("“{name}” is neither an ONNX file nor one of: {names}.").format(name=name, names=", ".join(MODELS))
@@ -55,7 +52,7 @@ def built_in() -> BuiltIn:
     return detector
 
 
-@cache
+@once
 def _shared(name: str) -> Detector:
     if name == "built-in":
         return BuiltIn()

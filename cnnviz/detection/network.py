@@ -1,7 +1,5 @@
 """The built-in detector: a MobileNetV3 backbone under three anchor-based YOLO grids."""
 
-from functools import cache
-
 import timm
 import torch
 import torch.nn.functional as F
@@ -11,6 +9,7 @@ from torch import Tensor, nn
 from cnnviz import weights
 from cnnviz.detection.anchors import ANCHORS, STRIDES
 from cnnviz.detection.coco import CLASSES
+from cnnviz.loading import once
 
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 WIDTH = 128
@@ -64,7 +63,7 @@ class Yolo(nn.Module):
         return maps
 
 
-@cache
+@once
 def load() -> Yolo:
     """The trained network, shared by every visitor: do not change it."""
     model = Yolo()

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from cnnviz import images, onnx_files, weights
-from cnnviz.faces.loading import once
 from cnnviz.images import Pixels
+from cnnviz.loading import once
 
 if TYPE_CHECKING:
     import onnxruntime

@@ -13,8 +13,8 @@ import numpy as np
 from cnnviz import images, samples, weights
 from cnnviz.errors import UserError
 from cnnviz.faces import encoder, verification
-from cnnviz.faces.loading import once
 from cnnviz.i18n import _
+from cnnviz.loading import once
 
 FORMAT, VERSION = "cnnviz-gallery", 1
 MOST_PEOPLE = 200

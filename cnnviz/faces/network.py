@@ -7,7 +7,7 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from cnnviz.faces import encoder
-from cnnviz.faces.loading import once
+from cnnviz.loading import once
 
 # MobileNet's plan: after one plain convolution, thirteen pairs of a 3×3 on each channel and a 1×1 across them.
 _PAIRS = ((64, 1), (128, 2), (128, 1), (256, 2), (256, 1), (512, 2), *[(512, 1)] * 5, (1024, 2), (1024, 1))

@@ -50,16 +50,20 @@ def media_url(data: bytes, mimetype: str, slot: str) -> str:
 
 
 def _component(name: str, uses: tuple[str, ...]) -> Callable[..., Any]:
-    # Registered on each run, because the registry belongs to the runtime.
-    js, css = _sources(name, uses)
-    return st.components.v2.component("_".join(("cnnviz", name, *uses)).replace("/", "_"), js=js, css=css)
+    """Streamlit sends a component's code again on every rerun, so it gets a stub that imports the real code."""
+    title = "_".join(("cnnviz", name, *uses)).replace("/", "_")
+    url = media_url(_module(name, uses), "text/javascript", title)
+    stub = f"const code = await import(new URL('{url}', location));\nexport default code.default;"
+    return st.components.v2.component(title, js=stub)  # on each run, because the registry belongs to the runtime
 
 
 @cache
-def _sources(name: str, uses: tuple[str, ...]) -> tuple[str, str]:
+def _module(name: str, uses: tuple[str, ...]) -> bytes:
     def joined(suffix: str) -> str:
         paths = (FOLDER / f"{part}{suffix}" for part in ("base", *uses, name))
         return "\n".join(path.read_text(encoding="utf-8") for path in paths if path.exists())
 
-    palette = f"const DIVERGING = {json.dumps(colours.DIVERGING)}, CATEGORIES = {json.dumps(colours.CATEGORIES)};\n"
-    return palette + joined(".js"), joined(".css")
+    constants = {"DIVERGING": colours.DIVERGING, "CATEGORIES": colours.CATEGORIES, "STYLES": joined(".css")}
+    return "".join(
+        [*(f"const {key} = {json.dumps(value)};\n" for key, value in constants.items()), joined(".js")]
+    ).encode()

@@ -14,9 +14,7 @@ def ready(key: str) -> bool:
         return True
     model, name = weights.FILES[key], f"download-{key}"
     if classroom.is_on():
-        st.caption(
-            _("{title} is not on the teacher's computer. `cnnviz download` fetches it.").format(title=_(model.title))
-        )
+        note_missing(_(model.title))
         return False
     job = jobs.current(name)
     label = _("Download {title} ({size:g} MB)").format(title=_(model.title), size=model.megabytes)
@@ -25,3 +23,8 @@ def ready(key: str) -> bool:
         st.rerun()
     jobs.watch(name)
     return False
+
+
+def note_missing(title: str) -> None:
+    """In a classroom nobody can fetch a model from a page."""
+    st.caption(_("{title} is not on the teacher's computer. `cnnviz download` fetches it.").format(title=title))

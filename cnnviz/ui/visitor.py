@@ -31,6 +31,12 @@ def remember(name: str, inputs: Hashable, compute: Callable[[], T], keep: int = 
     return result
 
 
+def forget(prefix: str) -> None:
+    """Drop what was remembered under the names that start with `prefix`."""
+    for key in [key for key in st.session_state if str(key).startswith(f"own:results:{prefix}")]:
+        del st.session_state[key]
+
+
 def count() -> int:
     """How many sessions are held. Streamlit lets go of expired ones only when their store is counted, as here."""
     sessions: Any = runtime.get_instance()._session_mgr

@@ -115,6 +115,7 @@ class Host {
 
 export default function ({ data, parentElement, setStateValue }) {
   if (!parentElement.mounted) {
+    parentElement.styles ??= parentElement.appendChild(el("style", {}, STYLES));
     const root = parentElement.appendChild(el("div", { class: "root" }));
     const host = new Host();
     parentElement.mounted = { root, host, view: new View(root, host) };

@@ -19,15 +19,13 @@ HIGHEST_THRESHOLD = 2.6
 
 def remember(name: str, inputs: Hashable, compute: Callable[[], T], keep: int = 1) -> T:
     """As `visitor.remember`, for a result that `forget` drops."""
-    _remembered().add(name)
     return visitor.remember(f"faces {name}", inputs, compute, keep)
 
 
 def forget() -> None:
     """Drop the visitor's own pictures, and all that the face pages computed from them."""
     picker.forget()
-    for name in _remembered():
-        visitor.own(f"results:faces {name}", dict).clear()
+    visitor.forget("faces ")
 
 
 def scene_of(picture: Picture) -> Scene:
@@ -83,7 +81,3 @@ def caveat() -> None:
     st.caption(
         _("This is a lesson, not access control: there is no liveness check, and error rates differ between groups.")
     )
-
-
-def _remembered() -> set[str]:
-    return visitor.own("remembered about faces", set)
