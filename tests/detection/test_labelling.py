@@ -39,7 +39,7 @@ def test_the_loss_and_the_iou_equal_pytorch(truth, guess, present, presence):
 @given(st.lists(boxes, max_size=5).map(tuple))
 def test_boxes_survive_a_link(drawn):
     assert objects.from_text(objects.to_text(drawn)) == drawn
-    assert all(0 <= min(item.corners) and max(item.corners) <= 1 and item.shape.min() > 0 for item in drawn)
+    assert all(min(item.corners) >= 0 and max(item.corners) <= 1 and item.shape.min() > 0 for item in drawn)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 """R-CNN, Fast R-CNN and YOLO on one set of weights, so that their costs differ only by method.
 
 The built-in YOLO's heads read 5×5 cells. Given a region pooled to 5×5, a head is a classifier of that region, and its
-box is the region's refinement. The heads were not trained on regions, so a trained R-CNN would find more.
+box is the region's refinement. The heads were not trained on regions, so this compares costs and not accuracy.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import Any
 
 import cv2
 import numpy as np
@@ -150,7 +151,8 @@ def _read(maps: list[Tensor], pictures: np.ndarray, rois: np.ndarray, levels: np
 
 def _head(level: int, pooled: Tensor) -> Tensor:
     """A head without its padding, which makes it a stack of dense layers on 5×5 cells."""
-    ((depthwise, *normalise), pointwise), output = network.load().heads[level]  # type: ignore[misc]
+    head: Any = network.load().heads[level]
+    ((depthwise, *normalise), pointwise), output = head
     x = F.conv2d(pooled, depthwise.weight, groups=depthwise.groups)
     for layer in (*normalise, pointwise, output):
         x = layer(x)

@@ -9,11 +9,12 @@ Mark = Literal[".", ","]
 
 _MISSING = {"", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "?"}
 _TIDY = str.maketrans("−–—’", "---'", "$€£¥₹%\u200b\ufeff")
-_PATTERNS: dict[Mark, re.Pattern[str]] = {
+_GROUPING: dict[Mark, str] = {".": ",", ",": "."}
+_PATTERNS = {
     mark: re.compile(
         rf"[-+]?(?=\{mark}?\d)(\d*|[1-9]\d{{0,2}}([ '{other}]\d\d)*([ '{other}]\d{{3}})+)(\{mark}\d*)?(e[-+]?\d+)?"
     )
-    for mark, other in ((".", ","), (",", "."))
+    for mark, other in _GROUPING.items()
 }
 
 

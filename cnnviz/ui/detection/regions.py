@@ -107,11 +107,12 @@ def _proposals(picture: Picture, found: Regions, kept: int) -> None:
         "boxes": _("Boxes so far: {count}"),
     }
     _mount("proposals", picture, data, text)
-    show.formula(rf"2\cdot{found.count}-1={len(found.boxes)}")
+    show.formula(rf"{found.count}+{len(found.merges)}={len(found.boxes)}")
     st.caption(
-        _("Without repeats and slivers, that leaves {distinct}. The next steps use the last {kept} made.").format(
-            distinct=len(found.proposals()), kept=kept
-        )
+        _(
+            "One box for each segment and each merge. Without repeats and slivers there are {distinct}, "
+            "of which the next steps use the last {kept}."
+        ).format(distinct=len(found.proposals()), kept=kept)
     )
 
 

@@ -82,7 +82,7 @@ def _texts(difference: float) -> dict[str, str]:
         "clear": _("Clear"),
         "undo": _("Undo"),
         "hint": _("Draw digits that fit the window."),
-        "output": _("The likeliest digit in each window"),
+        "output": _("Each window's digit"),
         "background": _("none"),
         "same": _("The loop and the convolutions give the same probabilities, to within {difference:.0e}.").format(
             difference=difference

@@ -56,12 +56,13 @@ def signal(stage: DeltaGenerator, panel: DeltaGenerator) -> str:
         show.download(
             _("Output (.csv)"), lambda: tables.to_csv([("i", "y"), *enumerate(output.tolist())]), "filtered.csv"
         )
-    return snippets.signal(file and file.name, index, mark, kernel, axis)
+    return snippets.signal(file.name if file else None, index, mark, kernel, axis)
 
 
 def layer_shapes(dimensions: int) -> None:
     """A whole layer in one or three dimensions, starting from the course's example."""
     with st.expander(_("Shapes in a layer")):
+        result = st.container()
         n = settings.slider(_("Input n"), "layer-n", 7, 64, 14)
         f = settings.slider(_("Filter size f"), "layer-f", 1, 7, 5)
         channels = settings.slider(_("Channels"), "layer-channels", 1, 32, 1)
@@ -70,12 +71,9 @@ def layer_shapes(dimensions: int) -> None:
         def shape(side: int, depth: int) -> str:
             return r"{\times}".join(map(str, [side] * dimensions + [depth]))
 
-        show.formula(
-            shape(n, channels),
-            rf"*\ {filters}\cdot({shape(f, channels)})",
-            rf"\to {shape(Axis(n, f).out, filters)}",
-            key="layer",
-        )
+        with result:
+            weights, output = shape(f, channels), shape(Axis(n, f).out, filters)
+            show.formula(shape(n, channels), rf"*\ {filters}\cdot({weights})", rf"\to {output}", key="layer")
 
 
 def _choose_column(stage: DeltaGenerator) -> tuple[_File | None, int, Mark | None, spreadsheet.Column]:
@@ -114,7 +112,7 @@ def _plot(
     column: spreadsheet.Column, kernel: np.ndarray, output: np.ndarray, axis: Axis, first: int, shown: int
 ) -> None:
     """Only the outputs in view are sent, with the inputs under them."""
-    count = min(axis.out, max(1, (shown - axis.f) // axis.s + 1))
+    count = min(axis.out, (max(shown, 2 * axis.f) - axis.f) // axis.s + 1)
     start = min(first // axis.s, axis.out - count)
     padded = np.pad(column.values, (axis.before, axis.after))
     data = {

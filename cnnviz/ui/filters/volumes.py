@@ -51,7 +51,7 @@ def _ct_options(cut: str, hidden: float) -> dict[str, Any]:
     text = {
         "slice": _("Slice {number}"),
         "part": _("Depth {number}"),
-        "whole": _("In 3D: drag to turn"),
+        "whole": _("Drag to turn it"),
         "keys": _("{title} in 3D. The arrow keys turn it."),
     }
     return {"axis": {"across": 0, "front": 1, "side": 2}[cut], "hidden": hidden, "text": text}

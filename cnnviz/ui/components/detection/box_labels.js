@@ -91,6 +91,6 @@ class View {
     if (!current) return;
     const [x, y] = middle(current.box);
     drawBoxes(context, width, height, anchors.map(([w, h], index) => (
-      { box: [x - w / 2, y - h / 2, x + w / 2, y + h / 2], colour: "#ffffff", dashed: true, thin: index !== current.anchor, label: index === current.anchor ? `${this.data.text.anchor} ${index + 1}` : "" })));
+      { box: [x - w / 2, y - h / 2, x + w / 2, y + h / 2], colour: "#ffffff", dashed: true, thin: index !== current.anchor })));
   }
 }

@@ -67,7 +67,7 @@ class View {
     const { window: side, step, found, percent: { shape: [, columns] }, text } = this.data, { width, height } = this.canvas;
     const [left, top] = [step * (index % columns), step * Math.floor(index / columns)];
     const window = { box: [left / width, top / height, (left + side) / width, (top + side) / height], colour: MARK };
-    this.pad.boxes = [window, ...(this.player.timer ? [] : found.map((item) => ({ ...item, colour: CATEGORIES[4], thin: true })))];
+    this.pad.boxes = [window, ...(this.player.timer ? [] : found.map((item) => ({ ...item, label: item.name, colour: CATEGORIES[4], thin: true })))];
     this.pad.paint();
     Object.assign(this.crop, { width: side, height: side }).getContext("2d").drawImage(this.canvas, -left, -top);
     this.bars.replaceChildren(...this.percentsAt(index).map((percent, kind, all) => (
