@@ -42,7 +42,7 @@ class Example:
 
     @cached_property
     def digest(self) -> bytes:
-        return hashlib.sha256(self.pixels).digest()
+        return hashlib.sha256(self.pixels.data).digest()
 
 
 @dataclass(frozen=True)

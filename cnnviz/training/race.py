@@ -36,7 +36,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """The L2 norm of the gradient of J for each convolution, first to last: of its output (dz) and weights (dW)."""
+    """The L2 norm of the gradient of J for each layer, first to last: of z before the ReLU, and of its filters W."""
 
     step: int
     dz: list[float]

@@ -74,12 +74,12 @@ def _steps(setup: Setup, skip: bool) -> Iterator[Lane]:
     optimiser = torch.optim.SGD(net.parameters(), setup.rate, MOMENTUM, fused=True)
     # α falls to zero over the last quarter. Otherwise the score depends on the luck of the last few batches.
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(1, 4 * (1 - step / setup.steps)))
-    convolutions = {name: layer for name, layer in net.named_modules() if isinstance(layer, nn.Conv2d)}
+    layers = {name: layer for name, layer in net.named_modules() if name and isinstance(layer, nn.Sequential)}
     watched = np.linspace(0, setup.steps - 1, CHECKPOINTS + 1).round()
     batches = np.random.default_rng(setup.seed).integers(len(training.labels), size=(setup.steps, BATCH))
     for step, batch in enumerate(batches):
         if not lane.diverged:
-            with hooks.capture(net, convolutions if step in watched else (), gradients=True) as outputs:
+            with hooks.capture(net, layers if step in watched else (), gradients=True) as outputs:
                 loss = F.cross_entropy(net(_input(training.images[batch])), torch.tensor(training.labels[batch]))
             for z in outputs.values():
                 z.retain_grad()
@@ -88,7 +88,7 @@ def _steps(setup: Setup, skip: bool) -> Iterator[Lane]:
             optimiser.step()
             schedule.step()
             dz = [_size(z.grad) for z in outputs.values()]
-            dw = [_size(convolutions[name].weight.grad) for name in outputs]
+            dw = [_size(layers[name].get_parameter("0.weight").grad) for name in outputs]
             if outputs and np.isfinite([dz, dw]).all():
                 lane = replace(lane, checkpoints=[*lane.checkpoints, Checkpoint(step, dz, dw)])
             if loss.item() < _DIVERGED:

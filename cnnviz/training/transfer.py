@@ -50,17 +50,17 @@ def _ignore(_fraction: float, _run: Run | None) -> None:
 
 def train(task: Task, frozen: int = LAYERS, seed: int = 0, report: Report = _ignore) -> Run:
     """Train a head on the whole backbone. Then, with fewer than LAYERS `frozen`, tune the later layers under it."""
-    run = _train_head(task, report if frozen == LAYERS else lambda _fraction, _run: report(0, None))
     if frozen == LAYERS:
-        return run
+        return _train_head(task, report)
+    run = _train_head(task, _part(report, 0, 0.05))
     model = copy.deepcopy(run.model)
     assert model is not None
     # The model stays in evaluation mode: a few pictures would spoil batch norm's statistics.
     classifier.layers(model.backbone)[frozen:].requires_grad_(True)
     pictures, began = _pictures(task), time.perf_counter()
-    cache = torch.cat(list(_outputs(pictures, frozen, lambda: report(0, None))))
+    cache = torch.cat(list(_outputs(pictures, frozen, _part(report, 0.05, 0.1))))
     run = Run(frozen, {}, run.guesses, cache.mean((2, 3)).numpy(), cache.nbytes, len(pictures), _since(began))
-    return _descend(run, model, task, cache, TUNING_RATE, seed, report)
+    return _descend(run, model, task, cache, TUNING_RATE, seed, _part(report, 0.1, 1))
 
 
 def from_scratch(task: Task, seed: int = 0, report: Report = _ignore) -> Run:
@@ -85,7 +85,7 @@ def telling_channels(features: np.ndarray, counts: Sequence[int], most: int) -> 
 def _train_head(task: Task, report: Report) -> Run:
     pictures, began = _pictures(task), time.perf_counter()
     new = [example for example in pictures if example.features is None]
-    pooled = (row for batch in _outputs(new, LAYERS, lambda: report(0, None)) for row in batch.mean((2, 3)))
+    pooled = (row for batch in _outputs(new, LAYERS, report) for row in batch.mean((2, 3)))
     for example, row in zip(new, pooled, strict=True):
         example.features = row.numpy()
     features = np.array([example.features for example in pictures])
@@ -141,12 +141,16 @@ def _pictures(task: Task) -> list[Example]:
     return flat(task.training)[0] + flat(task.held_out)[0]
 
 
-def _outputs(pictures: Sequence[Example], frozen: int, tick: Callable[[], None]) -> Iterator[Tensor]:
+def _outputs(pictures: Sequence[Example], frozen: int, report: Report) -> Iterator[Tensor]:
     """What the first `frozen` layers make of the pictures, a batch at a time."""
     layers = classifier.layers(classifier.pretrained())[:frozen]
     for first in range(0, len(pictures), BATCH):
-        tick()
+        report(first / len(pictures), None)
         yield layers(classifier.to_input([example.pixels for example in pictures[first : first + BATCH]]))
+
+
+def _part(report: Report, low: float, high: float) -> Report:
+    return lambda fraction, run: report(low + fraction * (high - low), run)
 
 
 def _balance(labels: Tensor) -> Tensor:

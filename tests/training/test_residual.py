@@ -21,6 +21,8 @@ def test_a_residual_block_at_zero_is_the_identity_and_a_plain_one_is_not(batch_n
     setup, a = Setup(2, batch_norm, "zero"), torch.rand(4, race.WIDTH, 7, 7)
     assert torch.equal(blocks_of(residual.build(setup, skip=True))[0](a), a)
     assert not blocks_of(residual.build(setup, skip=False))[0](a).any()
+    lanes = residual.train(Setup(2, batch_norm, "zero", steps=1)).lanes
+    assert [lane.checkpoints[0].flow("dz") for lane in lanes] == ["blocked", "even"]
 
 
 @pytest.mark.parametrize("start", ["he", "small", "zero"])
@@ -57,7 +59,7 @@ def test_skips_win_when_the_network_is_deep(seed):
 
 
 def test_a_shallow_network_learns_without_skips():
-    assert min(lane.accuracy for lane in residual.train(Setup(3)).lanes) > 0.8
+    assert min(lane.accuracy for lane in residual.train(Setup(3)).lanes) > 0.85
 
 
 def test_without_batch_norm_only_the_plain_gradient_vanishes():

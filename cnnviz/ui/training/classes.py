@@ -1,6 +1,7 @@
 """Where the pictures to learn from come from: a sample task, or the visitor's files, zip and camera."""
 
 import base64
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -167,7 +168,12 @@ def _editor(collection: Collection) -> None:
     if arrived or problems:
         _own().left_out = problems
     is_full = len(collection.classes) >= examples.MOST_CLASSES
-    st.button(_("New class"), icon=":material/add:", on_click=collection.new_class, disabled=is_full)
+    st.button(_("New class"), icon=":material/add:", on_click=_new_class, disabled=is_full)
+
+
+def _new_class() -> None:
+    with suppress(UserError):  # a second click can arrive before the button is disabled
+        _own().collection.new_class()
 
 
 def _remove(own: Class) -> None:

@@ -18,7 +18,7 @@ GUESSING = math.log(10)
 _SMOOTHING, _RUNS_KEPT = 15, 8
 _STARTS: dict[Start, str] = {"he": N_("He"), "small": N_("Small"), "zero": N_("Zero")}
 _FLOWS = {
-    "blocked": N_("The gradient is exactly 0 at one end, so nothing learns there."),
+    "blocked": N_("At this step the gradient is exactly 0 in the first or the last block."),
     "vanishing": N_("The gradient shrinks on the way back: the first block's is {factor} times smaller."),
     "even": N_("The gradient arrives at about the same size: the first block's is {factor} times the last's."),
     "growing": N_("The gradient grows on the way back: the first block's is {factor} times larger."),
@@ -29,7 +29,7 @@ def controls() -> tuple[Setup, Gradient]:
     usual = Setup()
     blocks = settings.slider(_("Blocks of two layers"), "blocks", 2, 32, usual.blocks)
     batch_norm = settings.toggle(_("Batch norm"), "norm", True)
-    start = settings.buttons(
+    start: Start = settings.buttons(
         _("Starting weights, the same for both"),
         "start" if batch_norm else "start-without-norm",
         {name: _(title) for name, title in _STARTS.items()},
@@ -109,9 +109,9 @@ def history(job: Job | None) -> None:
         del finished[oldest]
     if len(finished) < 2:
         return
-    head = [_("Blocks"), _("Batch norm"), _("Start"), "α", _("Steps"), _("Seed"), _("Plain"), _("Residual")]
+    head: list[Any] = [_("Blocks"), _("Batch norm"), _("Start"), "α", _("Steps"), _("Seed"), _("Plain"), _("Residual")]
     switch = {True: _("on"), False: _("off")}
-    rows = [
+    rows: list[list[Any]] = [
         [run.blocks, switch[run.batch_norm], _(_STARTS[run.start]), run.rate, run.steps, run.seed, *scores]
         for run, scores in finished.items()
     ]

@@ -89,7 +89,7 @@ def view(lab: Lab, names: list[str]) -> None:
             ],
             "classes": _classes(lab.task, names, run),
             "cache": _cache(lab.task, run),
-            "runs": [_card(title, run), _card(_("From scratch"), lab.scratch and lab.scratch.value)],
+            "runs": [_card(title, run), _card(_("From scratch"), lab.scratch.value if lab.scratch else None)],
             "steps": transfer.STEPS,
             "guessing": 1 / len(names),
             "text": {
