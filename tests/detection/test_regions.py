@@ -94,7 +94,8 @@ def test_each_method_finds_the_cows_and_sharing_features_saves_work():
     assert reports == sorted(reports) and reports[-1] == (1, len(regions))
 
 
-def test_a_region_of_five_cells_gets_yolos_own_answer_for_the_middle_one():
+def test_a_region_of_five_cells_gets_yolos_own_answer_for_the_middle_one(monkeypatch):
+    monkeypatch.setattr(rcnn, "LEAST_OVERLAP", 0)
     pixels = images.shrink(pictures.sample("photo_cows").pixels(), 416)[:288]
     scores = rcnn.yolo(pixels).scores[36 * 52 * 3 :][: 18 * 26 * 3].reshape(18, 26, 3, -1)
     row, column = np.unravel_index(scores.max((2, 3)).argmax(), (18, 26))

@@ -75,6 +75,7 @@ def test_bad_weights_are_refused(text):
         "time\tmv\n(s)\t(mV)\n0\t−0,245\n1\t1,5\n2\t1234,5\n3\t7\n".encode("utf-16"),
         "Größe;\nt;mv\n0;-0,245\n1;1,5\n2;1234,5\n3;7\n".encode("cp1252"),
         "Rate,360\nGain,2\ntime,mv\n0,-2.45e-1\n1,1.5\n\n2,1234.5\n3,7\nExported by the logger",
+        "time,mv\ns,mV\n0,-0.245\n1,1.5\n2,1234.5\n3,7",
         "mv\n-0,245\n1,5\n1234,5\n7\n",
         "mv\r-0.245 mV\r1.5 mV\r1234.5 mV\r7 mV",
         "time mv\n0   -0.245\n1   1.5\n2   1234.5\n3   7\n",

@@ -23,6 +23,7 @@ _SAMPLE = 200  # rows that decide the layout
 _SUMMARY = re.compile(r"\W*((grand |sub)?totals?|summe?|gesamt|mean|average|min|max|count)\b\D*", re.IGNORECASE)
 _FAILED = re.compile(r"[-+]?inf(inity)?|#[\w/]+[!?]", re.IGNORECASE)  # a formula's result
 _WITH_UNIT = re.compile(r"[-+−]?[\d.,]*\d ?([^\W\d]+(/[^\W\d]+)?|°[CF]?)")
+_UNIT = re.compile(r"[\[(].*[\])]|[kcmµμun]?(s|m|g|l|V|A|W|N|Hz|Pa)(/\w+)?|sec|min|h|°.?|%|-|")
 _CLOCK = re.compile(r"^(t|x|n|id|#)$|time|date|index|sample|second|year|zeit", re.IGNORECASE)
 
 Row = tuple[int, list[str]]  # the line's number in the file, and its cells
@@ -80,7 +81,7 @@ def read(data: bytes, mark: Mark | None = None) -> Table:
     _drop_units(rows)
     numeric = _numeric_columns(rows)
     headers, body = _trim(rows, numeric)
-    header = max((row for row in reversed(headers) if not _is_units(row)), key=_filled, default=[])
+    header = max(reversed(headers), key=lambda row: _filled(row) * (1 if _is_units(row) else 2), default=[])
     _check_widths(body, len(header))
     names = {index: " ".join(_cell(header, index).lstrip("#").split())[:40] or str(index + 1) for index in numeric}
     body = [(line, row) for line, row in body if row != header]  # a header may repeat on each printed page
@@ -208,7 +209,7 @@ def _no_numbers() -> UserError:
 
 
 def _is_units(row: list[str]) -> bool:
-    return all(re.fullmatch(r"[\[(].*[\])]|", cell) for cell in row)
+    return all(map(_UNIT.fullmatch, row))
 
 
 def _check_widths(body: list[Row], header_width: int) -> None:
