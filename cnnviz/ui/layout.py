@@ -48,11 +48,14 @@ def guarded(draw: Callable[P, None]) -> Callable[P, None]:
 
 def fragment(draw: Callable[[], None], *, key: str, run_every: float | None = None) -> None:
     """Draw a part that reruns alone when its own controls change. It must create the containers that it fills."""
-    safely = guarded(draw)
+    safely, alone = guarded(draw), False
 
     def part() -> None:
+        nonlocal alone
+        with_page, alone = not alone, True
         safely()
-        link.update_address(key)
+        if not with_page:  # a whole run writes the address at its end, once every setting is known
+            link.update_address(key)
 
     with st.container(key=f"fragment-{key}"):
         st.fragment(part, run_every=run_every)()
