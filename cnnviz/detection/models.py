@@ -24,9 +24,9 @@ class Model:
 
 
 MODELS = {
-    "built-in": Model("yolo", 23.6),
+    "built-in": Model("yolo", 23.9),
     "yolox-s": Model("yolox-s", 40.5, published=True),
-    "detr": Model("detr", 39.4, is_yolo=False, confidence=0.8),
+    "detr": Model("detr", 39.3, is_yolo=False, confidence=0.8),
 }
 
 

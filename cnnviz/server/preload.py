@@ -4,7 +4,7 @@ import importlib
 import threading
 from functools import cache
 
-_MODULES = ("torch", "torchvision", "timm", "onnx", "onnxruntime", "plotly.graph_objects")
+_MODULES = ("torch", "torchvision", "timm", "onnx", "onnxruntime")
 _DELAY_SECONDS = 2  # the first page has the processor until then
 _importing = threading.Lock()
 

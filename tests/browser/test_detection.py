@@ -80,4 +80,5 @@ def test_a_video_job_outlasts_another_page_and_plays(page, app_url, testdata):
     open_from_menu(page, "Detection", "Detect in a video")
     page.wait_for_function("document.querySelector('video')?.currentTime > 0.2")
     assert len(list(video.frames(downloaded(page, "Video"), 64))) == 40
+    expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("person")
     assert downloaded(page, "CSV").count(b",person,") > 40

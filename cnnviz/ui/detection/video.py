@@ -2,6 +2,7 @@
 
 import io
 import time
+from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,10 +10,10 @@ from typing import Any
 import streamlit as st
 
 from cnnviz import images, samples, video
-from cnnviz.detection import annotate, reports
+from cnnviz.detection import annotate, drawing, reports
 from cnnviz.i18n import _
 from cnnviz.server.jobs import Job, Report
-from cnnviz.ui import jobs, show, uploads, visitor
+from cnnviz.ui import figures, jobs, show, uploads, visitor
 from cnnviz.ui.detection.controls import Chosen, Thresholds
 
 MAX_MEGABYTES = 300
@@ -25,7 +26,7 @@ class _Result:
     movie: io.BytesIO = field(default_factory=io.BytesIO)
     table: io.BytesIO = field(default_factory=io.BytesIO)
     preview: dict[str, Any] = field(default_factory=dict)
-    frames: int = 0
+    counts: list[tuple[float, Counter[str]]] = field(default_factory=list)  # for each frame, with its time
 
 
 def choose_file() -> tuple[uploads.Upload, images.Pixels]:
@@ -55,7 +56,7 @@ def start(upload: uploads.Upload, chosen: Chosen, wanted: Thresholds) -> None:
             nonlocal previewed_at
             if time.monotonic() - previewed_at > 0.5:
                 result.preview, previewed_at = show.picture(images.shrink(step.drawn, _PREVIEW_SIDE)), time.monotonic()
-            result.frames = step.number + 1
+            result.counts.append((step.frame.seconds, Counter(step.found.names)))
             report(step.frame.progress, result)
 
         steps = annotate.annotate(upload.data, chosen.detector, wanted.confidence, wanted.iou, wanted.classes)
@@ -67,7 +68,7 @@ def start(upload: uploads.Upload, chosen: Chosen, wanted: Thresholds) -> None:
 
 def draw(job: Job) -> None:
     result: _Result = job.value
-    caption = _("Frames done: {count:,}").format(count=result.frames)
+    caption = _("Frames done: {count:,}").format(count=len(result.counts))
     if job.active:
         return show.gallery([result.preview | {"caption": caption}], key="video-preview")
     st.container(key="boxed-video").video(result.movie.getvalue(), autoplay=True, muted=True)
@@ -75,3 +76,16 @@ def draw(job: Job) -> None:
         show.download(_("Video"), result.movie.getvalue, f"{result.stem}.mp4")
         show.download("CSV", result.table.getvalue, f"{result.stem}.csv")
         st.caption(caption if job.state == "done" else caption + " " + _("(stopped early)"))
+    _timeline(result)
+
+
+def _timeline(result: _Result) -> None:
+    """How many of each of the commonest classes are in view."""
+    seconds = [when for when, _counts in result.counts]
+    totals = sum((counts for _when, counts in result.counts), Counter[str]())
+    lines = {
+        drawing.title_of(name): [counts[name] for _when, counts in result.counts]
+        for name, _total in totals.most_common(6)
+    }
+    if lines:
+        figures.steps(seconds, lines, _("Seconds"), _("Objects in view"), key="timeline")

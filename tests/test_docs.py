@@ -1,0 +1,59 @@
+"""The manual's examples run, and its links open the views that they promise."""
+
+import re
+import shlex
+import shutil
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+import torch
+
+from cnnviz import samples
+from cnnviz.cli import main
+from cnnviz.paths import ROOT
+from cnnviz.ui import catalogue
+from tests.test_every_control import server, visit  # noqa: F401
+
+DOCS = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PICTURES = {"a": "face_obama_1", "b": "face_obama_2", "group": "photo_musicians", "painting": "style_starry_night"}
+
+
+def blocks(text, language):
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("name", [name for name, text in DOCS.items() if blocks(text, "python")])
+def test_python_examples(name, tmp_path, monkeypatch, request):
+    if name == "faces.md":
+        request.getfixturevalue("testdata")
+    monkeypatch.chdir(tmp_path)
+    for stem in re.findall(r'"(\w+)\.jpg"', DOCS[name]):
+        shutil.copy(samples.path(PICTURES.get(stem, "photo_cat")), f"{stem}.jpg")
+    torch.onnx.export(torch.nn.Conv2d(3, 4, 3), (torch.zeros(1, 3, 8, 8),), "model.onnx", dynamo=False)
+    for code in blocks(DOCS[name], "python"):
+        exec(code, {})
+
+
+def test_command_examples_parse(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = [line for text in DOCS.values() for code in blocks(text, "sh") for line in code.splitlines()]
+    commands = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("cnnviz ")]
+    assert {name for name, *_arguments in commands} == set(main.list_commands(None))
+    for name, *arguments in commands:
+        main.get_command(None, name).make_context(name, arguments)
+
+
+def test_links_into_the_app(server):  # noqa: F811
+    links = [urlsplit(link) for link in set(re.findall(r"\((http://localhost:8501/\S+?)\)", "".join(DOCS.values())))]
+    pages = {catalogue.url_path(page) for pages in catalogue.WEEKS.values() for page in pages}
+    assert {link.path[1:] for link in links} == pages
+
+    async def steps(student):
+        for link in links:
+            await student.socket.close()
+            await student.join()
+            await student.open(link.path[1:], link.query)
+            assert set(parse_qsl(link.query)) <= set(parse_qsl(student.component("link")["query"])), link
+
+    visit(server, steps)
