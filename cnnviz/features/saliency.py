@@ -69,7 +69,7 @@ def overlay(view: Pixels, values: np.ndarray, cover: tuple[float, ...] | None = 
     height, width = view.shape[:2]
     left, top, right, bottom = (0, 0, width, height) if cover is None else map(round, cover)
     stretched = cv2.resize(values.astype(np.float32), (right - left, bottom - top), interpolation=cv2.INTER_LINEAR)
-    whole = np.pad(stretched, ((top, height - bottom), (left, width - right)), mode="edge")
+    whole = np.pad(stretched, ((top, height - bottom), (left, width - right)))
     grey = cv2.cvtColor(cv2.cvtColor(view, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
     return cv2.addWeighted(colours.signed(whole, float(np.abs(values).max())), 0.6, grey, 0.4, 0)
 

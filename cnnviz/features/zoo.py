@@ -82,6 +82,8 @@ def skeleton(build: Callable[[], nn.Module], name: str) -> nn.Module:
 
 
 def unknown(name: str, known: list[str]) -> UserError:
+    if not name:
+        return UserError(_("Give a network's name, such as resnet34."))
     closest = ", ".join(difflib.get_close_matches(name[:80], known, 3, 0))
     return UserError(
         _("No network is called “{name}”. The closest are: {names}.").format(name=name[:80], names=closest)

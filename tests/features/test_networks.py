@@ -206,7 +206,7 @@ def test_timm_names_as_people_paste_them(typed):
     assert zoo.file_of(typed).repo == "timm/resnet34.a1_in1k"
 
 
-@pytest.mark.parametrize("typed", ["", "resnet_35", "resnet34.nonsense", "local-dir:/tmp", "someone/model", "a.b.c"])
+@pytest.mark.parametrize("typed", ["resnet_35", "resnet34.nonsense", "local-dir:/tmp", "someone/model", "a.b.c"])
 def test_other_names_are_refused_with_suggestions(typed):
     with pytest.raises(UserError, match="The closest are"):
         zoo.file_of(typed)

@@ -22,7 +22,7 @@ def class_menu(network: Network, picture: Picture) -> int:
     probabilities = _look(network, picture)[1]
     ranked = np.argsort(-probabilities, kind="stable").tolist()
     titles = {"top": _("The likeliest: {name}").format(name=views.class_name(network, ranked[0]))}
-    titles |= {str(index): f"{views.class_name(network, index)} · {index}" for index in ranked}
+    titles |= {str(index): f"{views.class_name(network, index)} (#{index})" for index in ranked}
     chosen = settings.menu(_("Class"), "class", titles, help=_("The likeliest come first. Type to search."))
     return ranked[0] if chosen == "top" else int(chosen)
 
@@ -78,4 +78,9 @@ def _occlusion(network: Network, picture: Picture, view: Pixels, target: int) ->
 
 def _item(coloured: Pixels, values: np.ndarray, caption: str) -> dict[str, Any]:
     scale = {"limit": float(np.abs(values).max()), "negative": bool(values.min() < 0)}
-    return {"file": images.encode(coloured, ".jpg"), "caption": caption, "sharp": len(coloured) < 64} | scale
+    is_small = len(coloured) < 64
+    return {
+        "file": images.encode(coloured, ".png" if is_small else ".jpg"),
+        "caption": caption,
+        "sharp": is_small,
+    } | scale

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from cnnviz import weights
+from cnnviz import classroom, weights
 from cnnviz.errors import UserError
 from cnnviz.features import own, patches, zoo
 from cnnviz.features.layers import Layer
@@ -33,10 +33,11 @@ class _File:
 def choose() -> Choice:
     """Draw the menu. Until the chosen network is ready, the one that was last shown stands in for it."""
     usual = PREFERRED if weights.find(PREFERRED) else OFFLINE
-    titles = {key: _(file.title) for key, file in zoo.FILES.items()}
-    titles |= {"timm": _("A timm network by name"), "own": _("Your own model")}
+    is_open = not classroom.is_on()  # a class neither downloads models nor brings its own
+    titles = {key: _(file.title) for key, file in zoo.FILES.items() if is_open or weights.find_file(file)}
+    titles |= {"timm": _("A timm network by name"), "own": _("Your own model")} if is_open else {}
     key = settings.menu(_("Network"), "network", titles, usual, on_change=_start_afresh)
-    if key == usual == OFFLINE:
+    if is_open and key == usual == OFFLINE:
         _offer(zoo.FILES[PREFERRED], then=PREFERRED)
     last: list[Choice] = visitor.own("last network", list)
     try:
@@ -132,7 +133,7 @@ def _offer(file: weights.ModelFile, then: str | None = None) -> None:
             settings.put("network", then)
 
     if not (job and job.active):
-        label = _("Download {title} ({size:g} MB)").format(title=show.plain(file.title), size=file.megabytes)
+        label = _("Download {title} ({size:g} MB)").format(title=file.title, size=file.megabytes)
         st.button(label, key=name, on_click=start, icon=":material/cloud_download:")
     jobs.watch(name)
 
