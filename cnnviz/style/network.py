@@ -21,12 +21,29 @@ _WINOGRAD_FROM = 150  # positions; with fewer, reading the larger filters costs 
 _loading = threading.Lock()
 
 
+@dataclass(frozen=True)
+class _Pool:
+    output: Tensor
+    places: Tensor  # where each maximum lay
+    input_size: torch.Size
+
+    @classmethod
+    def of(cls, x: Tensor) -> "_Pool":
+        output, places = functional.max_pool2d(_batch(x), 2, return_indices=True)
+        return cls(_volume(output), places, x.shape[:2])
+
+    def backward(self, gradient: Tensor) -> Tensor:
+        """Through the ReLU before the pool too: a maximum is positive only where that ReLU let it pass."""
+        passed = _batch(gradient.mul_(self.output.sign_()))
+        return _volume(functional.max_unpool2d(passed, self.places, (2, 2), output_size=self.input_size))
+
+
 @dataclass
 class Trace:
     """What a forward pass leaves for the backward pass."""
 
     activations: dict[str, Tensor] = field(default_factory=dict)
-    pools: dict[str, Tensor] = field(default_factory=dict)  # where each maximum lay, by the layer after the pool
+    pools: dict[str, _Pool] = field(default_factory=dict)  # by the layer after the pool
 
 
 class _Convolution:
@@ -75,28 +92,29 @@ class Network:
         return {name: every[name] for name in names}
 
     def forward(self, picture: Tensor, needed: Collection[str]) -> Trace:
-        """Every layer down to the deepest that is needed."""
+        """Down to the deepest layer that is needed. A pool's large input is kept only if it is needed."""
         trace = Trace()
         x = ((picture - self._mean) / self._std).to(self.dtype)
-        for name in layers.NAMES[: max(map(layers.NAMES.index, needed), default=-1) + 1]:
+        for depth, name in enumerate(_down_to(needed)):
             if layers.follows_pool(name):
-                pooled, trace.pools[name] = functional.max_pool2d(_batch(x), 2, return_indices=True)
-                x = _volume(pooled)
+                trace.pools[name] = _Pool.of(x)
+                x = trace.pools[name].output
+                if layers.NAMES[depth - 1] not in needed:
+                    del trace.activations[layers.NAMES[depth - 1]]
             x = trace.activations[name] = self._layers[name].forward(x).relu_()
         return trace
 
     def backward(self, trace: Trace, add_gradient: Callable[[str, Tensor, Tensor], None]) -> Tensor:
         """∂J/∂picture. `add_gradient(name, a, gradient)` adds each layer's own part of ∂J/∂a. Uses the trace up."""
-        gradient = torch.zeros_like(next(reversed(trace.activations.values())))
-        while trace.activations:
-            name, a = trace.activations.popitem()
-            add_gradient(name, a, gradient)
-            gradient = self._layers[name].backward(gradient.mul_(a.sign_()))  # the sign is the ReLU's slope
+        names = _down_to(trace.activations)
+        gradient = torch.zeros_like(trace.activations[names[-1]])
+        for name in reversed(names):
+            if name in trace.activations:
+                add_gradient(name, trace.activations[name], gradient)
+                gradient.mul_(trace.activations.pop(name).sign_())  # the sign is the ReLU's slope
+            gradient = self._layers[name].backward(gradient)
             if name in trace.pools:
-                size = next(reversed(trace.activations.values())).shape[:2]
-                gradient = _volume(
-                    functional.max_unpool2d(_batch(gradient), trace.pools.pop(name), (2, 2), output_size=size)
-                )
+                gradient = trace.pools.pop(name).backward(gradient)
         return gradient / self._std
 
 
@@ -119,6 +137,10 @@ def _fastest() -> Network:
     if torch.backends.mps.is_available():
         return Network("mps")
     return Network("cpu", torch.bfloat16 if torch.cpu.get_capabilities().get("amx_bf16") else torch.float32)
+
+
+def _down_to(names: Collection[str]) -> tuple[str, ...]:
+    return layers.NAMES[: max(map(layers.NAMES.index, names), default=-1) + 1]
 
 
 def _batch(volume: Tensor) -> Tensor:

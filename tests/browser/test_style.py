@@ -75,8 +75,7 @@ def test_a_finished_run_goes_further_and_reaches_the_gram_page(page, app_url):
     button(page, "Start").click()
     button(page, "Continue").click(timeout=harness.PATIENCE_MS)
     expect(page.locator(".player .counter")).to_have_text("Step 25 of 25", timeout=harness.PATIENCE_MS)
-    page.get_by_text("Faces and style").click()
-    page.get_by_role("link", name="Gram matrices").click()
+    harness.open_from_menu(page, "Faces and style", "Gram matrices")
     expect(page.get_by_text("G, your latest")).to_be_visible()
 
 
