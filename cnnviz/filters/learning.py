@@ -49,18 +49,19 @@ def learn(
 ) -> Run:
     """Descend J = mean((W * x − y)²) from a random W, where y = target * x and x is (H, W, 1).
 
-    The learner sees only x and y. Backpropagation gives ∂J/∂W = 2·mean(error · window).
+    The learner sees only x and y. Backpropagation gives ∂J/∂W = 2·mean(error · window). The error is linear in W,
+    so the means over the picture are taken once, and a step costs 81 multiplications.
     """
-    patches = np.asfortranarray(windows(x, *Slide().axes(x.shape, (SIZE, SIZE))).reshape(-1, SIZE**2))
+    patches = windows(x, *Slide().axes(x.shape, (SIZE, SIZE))).reshape(-1, SIZE**2)
     y = patches @ target.ravel()
+    xx, xy, yy = patches.T @ patches / len(y), y @ patches / len(y), y @ y / len(y)
     w, velocity = np.random.default_rng(seed).normal(size=SIZE**2), np.zeros(SIZE**2)
     weights, gradients, losses = [], [], []
     for _step in range(steps + 1):
-        error = patches @ w - y
-        gradient = error @ patches * (2 / len(y))
+        gradient = 2 * (xx @ w - xy)
         weights.append(w)
         gradients.append(gradient)
-        losses.append(error @ error / len(y))
+        losses.append(max(0.0, w @ (gradient / 2 - xy) + yy))
         if diverged := losses[-1] > 1e6 * (losses[0] + 1):
             break
         velocity = momentum * velocity + gradient

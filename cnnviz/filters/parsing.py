@@ -17,11 +17,12 @@ _LOOKALIKES = str.maketrans("−–—‐‑⁄∕÷、×·{}()\r\u2028", "-----
 _DECIMAL = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?"
 _NUMBER = rf"{_DECIMAL}(?:\s*/\s*{_DECIMAL})?"
 _CODE = re.compile(
-    r"#.*"  # a comment
+    r"#\s.*"  # a comment, unlike a spreadsheet's #REF!
     r"|\A\s*[a-z_]\w*\s*="  # kernel =
     r"|(?:,\s*)?(?:(?:dtype|device|requires_grad)\s*=\s*[\w.:]+|(?:np|numpy|torch)\.(?:float|int)\d*\b(?!\s*\[))"
     r"|\b(?:\w+\.)?(?:array|asarray|matrix|tensor|floattensor|constant|float32|float64)(?=\s*\[)"
 )
+_ACCOUNTING = re.compile(r"(?<![\w*/])(?<![*/] )(\([\d.]+\))(?! ?\*)")  # spreadsheets may write −1 as (1)
 _ONES = re.compile(r"\b(?:np|numpy|torch)\.ones\[+\s*(\d\d?)\s*,\s*(\d\d?)\s*\]+")
 _FACTOR_BEFORE = re.compile(rf"\A(?:\[?({_NUMBER})\]?\s*\*|({_NUMBER}))\s*(?=\[)")
 _FACTOR_AFTER = re.compile(rf"(?<=\])\s*([*/])\s*\[?({_NUMBER})\]?\Z")
@@ -45,7 +46,13 @@ def parse_kernel(text: str) -> np.ndarray:
     """A filter slice (f_H, f_W) from rows of numbers, spreadsheet cells, or NumPy, PyTorch or MATLAB source."""
     if len(text) > MAX_CHARACTERS:
         raise UserError(_("This text is too long to be a filter of at most {size}×{size}.").format(size=MAX_SIZE))
-    source = _CODE.sub("", _normalise(text)).strip().removesuffix(";")
+    if bracketed := _ACCOUNTING.search(text):
+        raise UserError(
+            _("“{text}” could be negative or not. Write it with a minus sign, or without brackets.").format(
+                text=bracketed[1]
+            )
+        )
+    source = _CODE.sub("", _normalise(re.sub(r"```[a-z]*", "", text))).strip().removesuffix(";")
     source = _ONES.sub(lambda size: str([[1] * int(size[2])] * int(size[1])), source, count=1)
     source, factor = _without_factor(source)
     rows = [[parse_number(cell) for cell in row] for row in _cells(source) if row]

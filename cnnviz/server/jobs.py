@@ -94,7 +94,7 @@ class Job:
 
 class Queue:
     def __init__(self, workers: int, most_waiting: int = 60) -> None:
-        self._pool = ThreadPoolExecutor(workers, "job", initializer=yield_to_pages)
+        self._pool = ThreadPoolExecutor(workers, "job", initializer=_yield_to_pages)
         self._most_waiting = most_waiting
         self._jobs: list[Job] = []
         self._lock = threading.Lock()
@@ -129,10 +129,10 @@ class Queue:
             self._jobs.remove(job)
 
 
-def yield_to_pages(niceness: int = 10) -> None:
+def _yield_to_pages() -> None:
     """Linux keeps a priority for each thread, and the threads that torch starts inherit it."""
     if sys.platform == "linux":
-        os.nice(niceness)
+        os.nice(10)
 
 
 COMPUTE = Queue(workers=1 if classroom.is_on() else 2)

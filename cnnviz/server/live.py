@@ -19,7 +19,6 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from cnnviz import i18n, images
 from cnnviz.errors import UserError
 from cnnviz.i18n import _
-from cnnviz.server.jobs import yield_to_pages
 from cnnviz.server.packing import pack
 
 PATH = "live-frames"
@@ -30,8 +29,9 @@ REFUSED, TOO_BIG = 1008, 1009  # WebSocket close codes
 FrameWork = Callable[[images.Pixels], dict[str, Any]]
 
 _channels: WeakValueDictionary[str, "Channel"] = WeakValueDictionary()
-# Each stream has at most one frame here, so first come, first served shares the processor evenly.
-_workers = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "live", initializer=yield_to_pages, initargs=(2,))
+# Streams take all that they are given, so they get half of the cores. Each has at most one frame here, which makes
+# first come, first served an even share.
+_workers = ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2), "live")
 
 
 class Channel:

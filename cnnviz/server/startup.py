@@ -19,6 +19,8 @@ async def lifespan(count_sessions: Callable[[], int], _app: object) -> AsyncIter
     MultiPartParser.spool_max_size = sys.maxsize
     # Every visitor's thread gets its own OpenMP team; idle teams must sleep, not spin. Read when torch loads.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # A live frame takes Python's lock dozens of times, and by default may wait 5 ms for it each time.
+    sys.setswitchinterval(0.001)
     memory.share_one_heap()
     if classroom.is_on():
         os.environ["HF_HUB_OFFLINE"] = "1"

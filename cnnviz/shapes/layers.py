@@ -11,7 +11,7 @@ from cnnviz.i18n import N_, _
 from cnnviz.shapes import sizes
 from cnnviz.shapes.sizes import MAX_SIZE, Shape
 
-MAX_LAYERS = 500
+MAX_LAYERS = 1000
 # Each with its class in torch.nn.
 ACTIVATIONS = {
     name.lower(): name

@@ -1,5 +1,6 @@
 """What the server remembers about one visitor. It lives in their session, and nobody else's page can reach it."""
 
+import threading
 import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -10,14 +11,15 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 T = TypeVar("T")
 GRACE_SECONDS = 20  # a dropped connection that comes back sooner has not left
+_this_thread = threading.local()
 
 
 def own(name: str, make: Callable[[], T]) -> T:
     """This visitor's object of that name, made on first use."""
-    key = f"own:{name}"
-    if key not in st.session_state:
-        st.session_state[key] = make()
-    value: T = st.session_state[key]
+    belongings = _belongings()
+    if name not in belongings:
+        belongings[name] = make()
+    value: T = belongings[name]
     return value
 
 
@@ -33,8 +35,8 @@ def remember(name: str, inputs: Hashable, compute: Callable[[], T], keep: int = 
 
 def forget(prefix: str) -> None:
     """Drop what was remembered under the names that start with `prefix`."""
-    for key in [key for key in st.session_state if str(key).startswith(f"own:results:{prefix}")]:
-        del st.session_state[key]
+    for name in [name for name in _belongings() if name.startswith(f"results:{prefix}")]:
+        del _belongings()[name]
 
 
 def count() -> int:
@@ -60,3 +62,12 @@ def presence() -> Callable[[], bool]:
         return time.monotonic() - last_seen < GRACE_SECONDS
 
     return is_here
+
+
+def _belongings() -> dict[str, Any]:
+    """Session state is slow to read, and a page asks a hundred times, so the thread that runs it keeps the answer."""
+    if getattr(_this_thread, "session", None) != session_id():
+        _this_thread.belongings = st.session_state.setdefault("belongings", {})
+        _this_thread.session = session_id()
+    belongings: dict[str, Any] = _this_thread.belongings
+    return belongings

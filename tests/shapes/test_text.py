@@ -78,7 +78,7 @@ def test_a_wrong_input_count_is_marked_with_the_right_one():
         ("nn.Sequential(\nnn.LSTM(3, 4))", "Line 2: “LSTM”"),
         ("nn.Sequential(nn.ReLU()", "Line 1"),
         ("nn.Linear(9**9**9, 1)", "never run"),
-        ("nn.Sequential(*[nn.ReLU()] * 999999999)", "at most 500"),
+        ("nn.Sequential(*[nn.ReLU()] * 999999999)", "at most 1000"),
         ("nn.Conv1d(1, 2, 3), nn.Conv2d(2, 2, 3)", "cannot be mixed"),
         ("a = nn.Sequential(nn.ReLU())\nb = nn.Sequential(nn.Tanh())", "several networks"),
         ("class Net(nn.Module): pass", "export an ONNX file"),

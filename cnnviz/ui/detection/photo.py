@@ -57,7 +57,9 @@ def boxed(picture: Picture, results: Sequence[tuple[Chosen, Report]]) -> None:
         ],
         "text": {"object": _("Object"), "score": _("Score"), "box": _("Corners"), "picture": picture.name},
     }
-    browser.mount("detection/photo", data, key="detections", uses=("boxes", "detection/boxed_picture"))
+    browser.mount(
+        "detection/photo", data, key="detections", uses=("boxes", "detection/table", "detection/boxed_picture")
+    )
 
 
 def downloads(pictures: Sequence[Picture], results: Sequence[Report], key: str) -> None:

@@ -132,7 +132,7 @@ def embedding(run: Run) -> None:
             "unseen": _("7, 8 and 9, never seen: {percent}%"),
         },
     }
-    browser.mount("faces/embedding", data, key="embedding", uses=("player",))
+    browser.mount("faces/embedding", data, key="embedding", uses=("player", "chart"))
     show.formula(*_cost_formula(run.plan), rf"J_{{\,{last.step}}}={last.cost:.2f}")
     _score_table()
     rows: list[tuple[object, ...]] = [("step", "cost", "seen_accuracy", "unseen_accuracy")]
