@@ -14,7 +14,7 @@ from cnnviz.paths import ASSETS
 from recipes import messages
 
 LESSONS = ASSETS / "lessons"
-COURSE_TERMS = "过滤器 步长 填充 池化 残差块 交并比 非极大值抑制 锚框 三元组损失 风格矩阵".split()  # noqa: SIM905
+COURSE_TERMS = ("过滤器", "步长", "填充", "池化", "残差块", "交并比", "非极大值抑制", "锚框", "三元组损失", "风格矩阵")
 
 
 @pytest.fixture(params=[code for code in i18n.LANGUAGES if code != "en"])

@@ -10,6 +10,9 @@ from cnnviz.detection import coco
 from cnnviz.detection.detections import Detections
 from cnnviz.i18n import _
 from cnnviz.images import Pixels
+from cnnviz.paths import ASSETS
+
+FONT = ASSETS / "fonts" / "labels.otf"  # made by recipes/font.py
 
 
 def colour_of(kind: int) -> str:
@@ -41,5 +44,5 @@ def draw(pixels: Pixels, found: Detections) -> Pixels:
 
 
 @lru_cache(16)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT, size)
