@@ -3,6 +3,8 @@
 // host.send(value) asks the server, one request at a time; a newer value replaces one that is still waiting.
 // host.pending is true until the data that answers the latest value has arrived.
 
+const MARK = "#e69f00"; // --mark of base.css, for canvases
+
 // Build an element. Strings become text, never markup.
 function el(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
@@ -35,12 +37,14 @@ function number(value, digits = 2) {
   return text.replace("-", "−");
 }
 
+const rgbOf = (hex) => [1, 3, 5].map((i) => parseInt(hex.substr(i, 2), 16));
+
 // [r, g, b] of a value on the diverging scale from −limit to +limit.
 function signedRgb(value, limit) {
   const place = (clamp(value / (limit || 1), -1, 1) + 1) / 2 * (DIVERGING.length - 1);
   const below = Math.min(Math.floor(place), DIVERGING.length - 2);
-  const channel = (stop, i) => parseInt(DIVERGING[stop].substr(1 + 2 * i, 2), 16);
-  return [0, 1, 2].map((i) => Math.round(channel(below, i) + (channel(below + 1, i) - channel(below, i)) * (place - below)));
+  const [from, to] = [rgbOf(DIVERGING[below]), rgbOf(DIVERGING[below + 1])];
+  return from.map((level, i) => Math.round(level + (to[i] - level) * (place - below)));
 }
 
 // Black or white, whichever reads better on this [r, g, b].
@@ -58,11 +62,59 @@ function legend(limit, negative = true) {
   return el("div", { class: "legend" }, negative ? number(-limit) : "0", bar, `+${number(limit)}`);
 }
 
+const swatch = (colour) => el("i", { class: "swatch", style: `background:${colour}` });
+
+// A bar that is filled to `part`, from 0 to 1. Setting its `--part` later moves it.
+const meter = (part = 0, colour = "var(--accent)") => el("div", { class: "meter", style: `--part:${part};--colour:${colour}` });
+
+// The content of a `.title`: a name, then a lighter detail such as a shape.
+const titleWith = (name, detail) => [name, " ", el("span", {}, detail)];
+
 // Where a pointer event lies in an element, from 0 to 1 each way.
 function pointerIn(event, node) {
   const box = node.getBoundingClientRect();
   return [clamp((event.clientX - box.left) / box.width, 0, 0.99999), clamp((event.clientY - box.top) / box.height, 0, 0.99999)];
 }
+
+// Attributes that report a mouse that hovers and a finger that taps or slides.
+const whenPointing = (point) => ({ onpointermove: point, onpointerdown: point });
+
+// Attributes that follow one mouse button or finger from its press to its release, even outside the element.
+// The element's CSS needs a `touch-action`, or a finger scrolls the page instead.
+function whenDragging({ press, move, release }) {
+  let last = null;
+  return {
+    onpointerdown: (event) => {
+      if (!event.isPrimary || event.button) return;
+      event.currentTarget.setPointerCapture(event.pointerId);
+      last = event;
+      press?.(event);
+    },
+    onpointermove: (event) => {
+      if (event.pointerId !== last?.pointerId) return;
+      move(event, last);
+      last = event;
+    },
+    onlostpointercapture: (event) => {
+      if (event.pointerId !== last?.pointerId) return;
+      last = null;
+      release?.();
+    },
+  };
+}
+
+// [dx, dy] of an arrow key, with y downwards.
+const arrowStep = ({ key }) => ({ ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] })[key];
+
+// A key listener that calls `move(dx, dy)` for the arrow keys, which then do not scroll the page.
+const onArrow = (move) => (event) => {
+  if (!arrowStep(event)) return;
+  event.preventDefault();
+  move(...arrowStep(event));
+};
+
+// Call `redraw` whenever an element that is on the page changes size.
+const onResize = (node, redraw) => new ResizeObserver(() => node.isConnected && redraw()).observe(node);
 
 // Clear a canvas and match it to its size on screen. The context draws in CSS pixels.
 function clearedCanvas(canvas) {
@@ -78,6 +130,17 @@ function clearedCanvas(canvas) {
 const remInPixels = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 const decodeImage = (bytes) => createImageBitmap(new Blob([bytes]));
+
+const fetchImage = async (url) => createImageBitmap(await (await fetch(url)).blob());
+
+// Make a canvas hold an image or an ImageData, pixel for pixel. Returns its context.
+function putImage(canvas, image, options) {
+  const context = Object.assign(canvas, { width: image.width, height: image.height }).getContext("2d", options);
+  context[image instanceof ImageData ? "putImageData" : "drawImage"](image, 0, 0);
+  return context;
+}
+
+const pixelsOf = (image) => putImage(el("canvas"), image, { willReadFrequently: true }).getImageData(0, 0, image.width, image.height);
 
 function unpack(bytes) {
   const arrays = { uint8: Uint8Array, int16: Int16Array, uint16: Uint16Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };

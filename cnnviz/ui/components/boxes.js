@@ -22,7 +22,7 @@ function drawBoxes(context, width, height, boxes) {
   for (const { left, top, wide, item } of placed.reverse()) {
     context.fillStyle = item.colour;
     context.fillRect(left, top, wide, tall);
-    context.fillStyle = inkOn([1, 3, 5].map((i) => parseInt(context.fillStyle.substr(i, 2), 16)));
+    context.fillStyle = inkOn(rgbOf(context.fillStyle));
     context.fillText(item.label, left + size / 4, top + tall / 2 + 1);
   }
   context.restore();

@@ -14,8 +14,8 @@ class Gallery {
       const image = await decodeImage(file);
       if (turn < figure.drawn) return;
       figure.drawn = turn;
-      Object.assign(canvas, { width: image.width, height: image.height, className: sharp ? "sharp" : "", ariaLabel: caption });
-      canvas.getContext("2d").drawImage(image, 0, 0);
+      Object.assign(canvas, { className: sharp ? "sharp" : "", ariaLabel: caption });
+      putImage(canvas, image);
       figure.style.setProperty("--ratio", image.width / image.height);
       label.replaceChildren(caption, limit == null ? "" : legend(limit, negative));
     });

@@ -1,4 +1,7 @@
+const prefersStill = () => matchMedia("(prefers-reduced-motion)").matches;
+
 // Play, pause, step and scrub through numbered steps. `show(index)` draws one; `text` is player.labels().
+// It stops by itself when it leaves the page.
 class Player {
   constructor(show, milliseconds = 900) {
     Object.assign(this, { show, milliseconds, index: 0, count: 1, text: {} });
@@ -35,7 +38,8 @@ class Player {
 
   play() {
     this.pause();
-    this.timer = setInterval(() => (this.index < this.count - 1 ? this.go(this.index + 1) : this.pause()), this.milliseconds);
+    const advance = () => (this.node.isConnected && this.index < this.count - 1 ? this.go(this.index + 1) : this.pause());
+    this.timer = setInterval(advance, this.milliseconds);
     this.toggle.textContent = this.text.pause;
     this.go(this.index < this.count - 1 ? this.index : 0);
   }

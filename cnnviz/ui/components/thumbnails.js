@@ -3,6 +3,7 @@ class View {
   constructor(root, host) {
     this.host = host;
     this.strip = root.appendChild(el("div", { class: "strip", role: "group" }));
+    onResize(this.strip, () => this.mark(this.chosen));
   }
 
   update({ label, items, chosen }) {

@@ -62,7 +62,7 @@ class Sheet:
             "fields": objects.FIELDS,
             "text": text | _texts() | {"picture": self.picture.name},
         }
-        uses = ("boxes", "detection/boxed_picture", "detection/box_editor")
+        uses = ("boxes", "detection/table", "detection/boxed_picture", "detection/box_editor")
         browser.mount("detection/box_labels", data, key="boxes", on_send=receive, uses=uses)
 
     @property

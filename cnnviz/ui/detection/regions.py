@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cnnviz.detection.regions.rcnn import Result, Shared
 
 _JOB = "regions"
-_USES = ("boxes", "player", "detection/boxed_picture", "detection/costs")
+_USES = ("boxes", "player", "detection/table", "detection/boxed_picture", "detection/costs")
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def slide() -> str:
             "costs": costs.table({methods[name]: cost for name, cost in scan.costs.items()}),
             "text": _texts(scan.difference),
         }
-        uses = ("boxes", "player", "features/pad", "detection/costs")
+        uses = ("boxes", "player", "features/pad", "detection/table", "detection/costs")
         browser.mount("detection/windows", data, key="windows", on_send=_receive, uses=uses)
         each, at_once = sliding.multiplications_a_window(), scan.costs["convolution"].multiplications
         saving = rf"\frac{{{rows}\cdot{columns}\cdot{each:,}}}{{{at_once:,}}}={rows * columns * each / at_once:.1f}"

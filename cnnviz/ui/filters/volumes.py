@@ -14,7 +14,7 @@ from cnnviz.i18n import _
 from cnnviz.ui import browser, live, player, settings, show, uploads, visitor
 
 _VIDEO_MEGABYTES = 200
-_USES = ("player", "filters/grid", "filters/stack")
+_USES = ("player", "turntable", "filters/grid", "filters/stack")
 
 
 def ct(stage: DeltaGenerator, panel: DeltaGenerator) -> str:

@@ -62,7 +62,7 @@ def grid(pixels: Pixels, strengths: Strengths, seed: int) -> None:
         "axes": _axes(axes),
         "text": {"cube": _("Its colours, and their PCA axes")},
     }
-    browser.mount("training/augmentation", data, key="augmentation")
+    browser.mount("training/augmentation", data, key="augmentation", uses=("turntable",))
     _formula(axes, changes["pca"][0], strengths.sigma)
     sheet = list(changes.values())
     show.download(_("Picture"), lambda: images.encode(augmentation.sheet(pixels, sheet)), "augmented.png")

@@ -82,7 +82,7 @@ def view(setup: Setup, gradient: Gradient, job: Job | None) -> None:
                 "layer": _("Layer l, from input to output"),
             },
         }
-        browser.mount("training/residual", data, key="race", uses=("player", "training/chart"))
+        browser.mount("training/residual", data, key="race", uses=("player", "chart", "training/score"))
 
     if job is None:
         st.caption(_("This is a stored run with these settings. Press “Train now”, or change one, to train live."))

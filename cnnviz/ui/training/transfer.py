@@ -104,9 +104,8 @@ def view(lab: Lab, names: list[str]) -> None:
                 "cacheKey": _("Rows are pictures. Columns are the channels that best mark each class."),
             },
         }
-        browser.mount(
-            "training/transfer", data, key="transfer", on_send=freeze, uses=("training/chart", "training/strip")
-        )
+        uses = ("chart", "training/score", "training/strip")
+        browser.mount("training/transfer", data, key="transfer", on_send=freeze, uses=uses)
 
     runs.follow(draw, lab.tuning, lab.scratch)
 

@@ -22,10 +22,6 @@ class View {
     root.append(this.player.node, el("div", { class: "plots" }, Object.values(this.plots)));
   }
 
-  destroy() {
-    this.player.pause();
-  }
-
   update(data) {
     const isNew = String(data.scores) !== String(this.data?.scores);
     this.data = data;

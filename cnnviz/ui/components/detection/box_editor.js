@@ -1,7 +1,6 @@
 // Boxes on a picture that can be drawn, dragged and resized, by pointer or by keyboard.
 // `paint(context, width, height)` draws under the boxes, and `onChoose()` hears when another box is chosen.
 const CORNERS = [[0, 1], [2, 1], [0, 3], [2, 3]]; // the places in [x1, y1, x2, y2] that each handle moves
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP = 0.01, LEAST_DRAG = 0.015;
 
 const ordered = ([x1, y1, x2, y2]) => [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)];
@@ -20,9 +19,7 @@ class BoxEditor {
     });
     this.frames = el("div", {
       class: "frames",
-      onpointerdown: (event) => this.press(event),
-      onpointermove: (event) => this.drag?.(pointerIn(event, this.frames)),
-      onlostpointercapture: () => this.release(),
+      ...whenDragging({ press: (event) => this.press(event), move: (event) => this.drag?.(pointerIn(event, this.frames)), release: () => this.release() }),
     });
     this.picture.node.append(this.frames);
     this.kind = el("select", { onchange: () => this.change({ kind: +this.kind.value }) });
@@ -79,11 +76,9 @@ class BoxEditor {
   }
 
   press(event) {
-    if (event.button) return;
     event.preventDefault();
     const start = pointerIn(event, this.frames), corner = CORNERS[event.target.dataset.corner];
     const under = corner ? this.current : this.picture.boxAt(event, this.boxes);
-    this.frames.setPointerCapture(event.pointerId);
     if (!under) return (this.drag = (point) => this.beginBox(start, point));
     this.frames.children[this.boxes.indexOf(under)].focus({ preventScroll: true });
     const { box } = under;
@@ -105,9 +100,9 @@ class BoxEditor {
 
   key(event) {
     if (event.key === "Delete" || event.key === "Backspace") return this.data.pair || this.removeChosen();
-    if (!ARROWS[event.key]) return;
+    if (!arrowStep(event)) return;
     event.preventDefault();
-    const [dx, dy] = ARROWS[event.key].map((sign) => sign * KEY_STEP), [x1, y1, x2, y2] = this.current.box;
+    const [dx, dy] = arrowStep(event).map((sign) => sign * KEY_STEP), [x1, y1, x2, y2] = this.current.box;
     const resized = [x1, y1, clamp(x2 + dx, x1 + KEY_STEP, 1), clamp(y2 + dy, y1 + KEY_STEP, 1)];
     this.change({ box: event.shiftKey ? resized : moved(this.current.box, dx, dy) });
   }

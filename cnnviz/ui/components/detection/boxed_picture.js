@@ -3,7 +3,7 @@ class BoxedPicture {
   constructor(paint) {
     Object.assign(this, { paint, image: el("img"), canvas: el("canvas") });
     this.node = el("div", { class: "boxed" }, this.image, this.canvas);
-    new ResizeObserver(() => this.repaint()).observe(this.node);
+    onResize(this.node, () => this.repaint());
   }
 
   show({ url, size: [width, height], text }) {
@@ -24,5 +24,3 @@ class BoxedPicture {
     return boxes.filter(({ box }) => x >= box[0] && x <= box[2] && y >= box[1] && y <= box[3]).sort((a, b) => size(a) - size(b))[0];
   }
 }
-
-const swatch = (colour) => el("i", { class: "swatch", style: `background:${colour}` });

@@ -13,10 +13,6 @@ class View {
     root.append(this.caption, this.player.node, this.three, this.pair);
   }
 
-  destroy() {
-    this.player.pause();
-  }
-
   update(data) {
     const steps = { grids: this.stepGrids, cell: this.stepCell, all: this.stepAll, threshold: this.stepThreshold, nms: this.stepNms, result: this.stepResult };
     Object.assign(this, { data, onClick: null });
@@ -32,11 +28,11 @@ class View {
   }
 
   onKey(event) {
-    const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+    const move = arrowStep(event);
     if (!move || this.data.step !== "cell") return;
     event.preventDefault();
     const [grid, row, column] = this.data.cell.place;
-    this.host.send([grid, row + move[0], column + move[1]]);
+    this.host.send([grid, row + move[1], column + move[0]]);
   }
 
   stepGrids(data) {

@@ -6,7 +6,7 @@ class Result {
     [this.heading, this.head, this.body] = [el("div", { class: "heading" }), el("thead"), el("tbody")];
     const table = el("div", { class: "aside", tabindex: 0 }, el("table", {}, this.head, this.body));
     this.node = el("div", { onpointerleave: () => this.single(null) }, this.heading, el("div", { class: "pair" }, el("div", {}, this.picture.node), table));
-    this.picture.canvas.addEventListener("pointermove", (event) => this.markRow(this.picture.boxAt(event, this.boxes)));
+    fill(this.picture.canvas, whenPointing((event) => this.markRow(this.picture.boxAt(event, this.boxes))), []);
     table.addEventListener("pointerleave", () => this.single(null));
   }
 

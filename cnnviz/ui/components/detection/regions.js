@@ -1,5 +1,4 @@
 // The steps from a segmentation to detections. Each step is a class with a `node`, an `update` and perhaps a `player`.
-const MARK = "#e69f00";
 const rowOf = ({ shape: [, size], values }, index) => Array.from(values.subarray(size * index, size * (index + 1)));
 const figure = (title, ...content) => el("div", {}, title, content);
 const heading = () => el("div", { class: "title" });
@@ -19,9 +18,8 @@ class Merging {
     this.latest = data;
     const image = await decodeImage(data.segments);
     if (data !== this.latest) return;
-    const context = Object.assign(this.patches, { width: image.width, height: image.height }).getContext("2d", { willReadFrequently: true });
-    context.drawImage(image, 0, 0);
-    const { data: bytes } = context.getImageData(0, 0, image.width, image.height);
+    Object.assign(this.patches, { width: image.width, height: image.height });
+    const { data: bytes } = pixelsOf(image);
     this.numbers = Uint16Array.from({ length: bytes.length / 4 }, (_, i) => 256 * bytes[4 * i] + bytes[4 * i + 1]);
     this.data = data;
     this.player.configure(data.merges.shape[0] + 1, data.text);
@@ -39,7 +37,7 @@ class Merging {
     const colours = painter.map((region) => [0, 2.1, 4.2].map((turn) => 150 + 85 * Math.sin(2.4 * hue[region] + turn) + 20 * Math.sin(hue[region])));
     const image = new ImageData(this.patches.width, this.patches.height);
     this.numbers.forEach((segment, i) => image.data.set([...colours[segment] ?? [0, 0, 0], 255], 4 * i));
-    this.patches.getContext("2d").putImageData(image, 0, 0);
+    putImage(this.patches, image);
     this.boxes = Array.from({ length: count + merged }, (_, i) => ({ box: rowOf(regions, i), colour: "#ffffff99", thin: true })).reverse();
     if (merged) Object.assign(this.boxes[0], { colour: MARK, thin: false });
     this.titles[0].textContent = format(text.left, { count: count - merged });
@@ -59,7 +57,7 @@ class Classifying {
     [this.seen, this.pooled] = [el("canvas", { class: "seen", role: "img" }), el("canvas", { class: "pooled sharp", role: "img" })];
     this.node = el("div", { class: "pair" }, el("div", {}, this.picture.node),
       el("div", { class: "aside" }, this.title, this.seen, this.key, el("div", { class: "row" }, this.pooled, this.verdict)));
-    new ResizeObserver(() => this.data && this.show(this.player.index)).observe(this.seen);
+    onResize(this.seen, () => this.data && this.show(this.player.index));
   }
 
   update(data) {
@@ -111,8 +109,7 @@ class Classifying {
 // Fill a canvas with one pixel for each level from 0 to 255.
 function heat(canvas, levels, width) {
   const image = new ImageData(Uint8ClampedArray.from(Array.from(levels).flatMap((level) => [...signedRgb(level, 255), 255])), width);
-  Object.assign(canvas, { width, height: image.height }).getContext("2d").putImageData(image, 0, 0);
-  return canvas;
+  return putImage(canvas, image).canvas;
 }
 
 // What each method finds, and what it costs.
@@ -133,10 +130,6 @@ class Comparing {
 class View {
   constructor(root) {
     Object.assign(this, { root, caption: el("p", { class: "caption" }) });
-  }
-
-  destroy() {
-    this.step?.player?.pause();
   }
 
   update(data) {

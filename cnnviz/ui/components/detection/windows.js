@@ -1,5 +1,4 @@
 // A canvas to draw on, the classifier's answer for each window of it, and what each way of sliding costs.
-const MARK = "#e69f00";
 
 // The drawing pad, with scattered digits under the strokes, and boxes over them.
 class WindowPad extends Pad {
@@ -20,18 +19,14 @@ class View {
     this.player = new Player((index) => this.show(index), 45);
     this.pad = new WindowPad((strokes) => host.send({ strokes, cleared: (this.cleared &&= host.pending) }));
     this.pad.clear.addEventListener("click", () => host.send({ strokes: [], cleared: (this.cleared = true) }));
-    this.map = el("canvas", { class: "map", role: "img", onpointermove: (event) => this.point(event), onpointerdown: (event) => this.point(event) });
+    this.map = el("canvas", { class: "map", role: "img", ...whenPointing((event) => this.point(event)) });
     this.crop = el("canvas", { class: "sharp crop", "aria-hidden": true });
     for (const name of ["inputTitle", "outputTitle", "bars", "costs", "same"]) this[name] = el("div", { class: name });
     this.pad.undo.after((this.hint = el("span", { class: "muted" })));
     root.append(this.player.node, el("div", { class: "halves" },
       el("div", {}, this.inputTitle, this.pad.node),
       el("div", {}, this.outputTitle, this.map, el("div", { class: "reading" }, this.crop, this.bars))), this.costs, this.same);
-    new ResizeObserver(() => this.data && this.show(this.player.index)).observe(this.map);
-  }
-
-  destroy() {
-    this.player.pause();
+    onResize(this.map, () => this.data && this.show(this.player.index));
   }
 
   async update(data) {

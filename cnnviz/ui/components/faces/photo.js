@@ -20,7 +20,7 @@ class Photo {
       const place = `left:${percent(left)};top:${percent(top)};width:${percent(right - left)};height:${percent(bottom - top)}`;
       const described = label ? `${title}: ${label}` : title;
       fill(button, { style: `${place};--colour:${colour ?? "#fff"}`, "aria-pressed": index === chosen, "aria-label": described, title: described }, []);
-      button.replaceChildren(label ? el("bdi", { style: cellStyle([1, 3, 5].map((i) => parseInt(colour.substr(i, 2), 16))) }, label) : "");
+      button.replaceChildren(label ? el("bdi", { style: cellStyle(rgbOf(colour)) }, label) : "");
     });
   }
 }

@@ -1,7 +1,6 @@
 // A, P and N to drag, with the margin as a ring around A. The drawing is in hundredths of the plane's unit, y upwards.
 const LETTERS = ["A", "P", "N"];
 const POINT_COLOURS = [CATEGORIES[0], CATEGORIES[2], CATEGORIES[5]];
-const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const onScreen = ([x, y]) => [100 * x, -100 * y];
 
 class View {
@@ -16,21 +15,14 @@ class View {
   }
 
   handle(letter, index) {
-    const node = svg("g", {
-      class: "handle", tabindex: 0, role: "button",
-      onpointerdown: (event) => node.setPointerCapture(event.pointerId),
-      onpointermove: (event) => {
-        if (!node.hasPointerCapture(event.pointerId)) return;
-        const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.plane.getScreenCTM().inverse());
-        this.move(index, [x / 100, -y / 100]);
-      },
-      onkeydown: (event) => {
-        if (!ARROW_KEYS[event.key]) return;
-        event.preventDefault();
-        this.move(index, this.points[index].map((value, axis) => value + 0.05 * ARROW_KEYS[event.key][axis]));
-      },
+    const move = (event) => {
+      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.plane.getScreenCTM().inverse());
+      this.move(index, [x / 100, -y / 100]);
+    };
+    return svg("g", {
+      class: "handle", tabindex: 0, role: "button", ...whenDragging({ move }),
+      onkeydown: onArrow((dx, dy) => this.move(index, [this.points[index][0] + 0.05 * dx, this.points[index][1] - 0.05 * dy])),
     }, svg("circle", { r: 22, fill: "transparent" }), svg("circle", { r: 9, fill: POINT_COLOURS[index] }), svg("text", {}, letter));
-    return node;
   }
 
   update(data) {

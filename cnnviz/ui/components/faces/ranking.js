@@ -16,7 +16,7 @@ class Ranking {
     this.rows = new Map(people.map(({ id, name, url }) => {
       const label = format(text.remove, { name });
       return [id, el("div", { class: "person", role: "listitem" },
-        el("img", { src: url, alt: "" }), el("bdi", { title: name }, name), el("div", { class: "bar" }, el("i")), el("output", { "aria-live": "off" }),
+        el("img", { src: url, alt: "" }), el("bdi", { title: name }, name), meter("var(--distance)", "var(--ink)"), el("output", { "aria-live": "off" }),
         el("button", { "aria-label": label, title: label, onclick: () => this.host.send({ remove: id }) }, "×"))];
     }));
     this.list.replaceChildren(...this.rows.values());

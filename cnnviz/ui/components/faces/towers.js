@@ -6,7 +6,7 @@ class View {
     this.photos = [0, 1].map((row) => new Photo((face) => host.send({ row, face })));
     this.titles = Object.fromEntries(["photo", "crop", "layers", "encoding"].map((name) => [name, el("div", { class: "title" })]));
     [this.crops, this.stages, this.key, this.entry] = [el("div", { class: "pair" }), el("div", { class: "stages" }), el("div"), el("div", { class: "muted entry" })];
-    this.vectors = VECTOR_NAMES.map((name) => el("canvas", { class: "sharp", role: "img", "aria-label": name, onpointermove: (event) => this.read(event) }));
+    this.vectors = VECTOR_NAMES.map((name) => el("canvas", { class: "sharp", role: "img", "aria-label": name, ...whenPointing((event) => this.read(event)) }));
     root.append(el("div", { class: "towers" },
       el("div", {}, this.titles.photo, el("div", { class: "pair" }, this.photos.map((photo) => photo.node))),
       el("div", {}, this.titles.crop, this.crops),

@@ -8,12 +8,8 @@ class View {
     const drag = (event) => this.move(pointerIn(event, this.plot)[0] * this.data.highest);
     this.plot = el("div", {
       class: "plot", role: "slider", tabindex: 0, "aria-valuemin": 0,
-      onpointerdown: (event) => { this.plot.setPointerCapture(event.pointerId); if (event.pointerType !== "touch") drag(event); },
-      onpointermove: (event) => this.plot.hasPointerCapture(event.pointerId) && drag(event),
-      onkeydown: (event) => {
-        const step = { ArrowLeft: -0.02, ArrowDown: -0.02, ArrowRight: 0.02, ArrowUp: 0.02 }[event.key];
-        if (step) { event.preventDefault(); this.move(this.threshold + step); }
-      },
+      ...whenDragging({ press: (event) => event.pointerType !== "touch" && drag(event), move: drag }), // a finger may be scrolling
+      onkeydown: onArrow((dx, dy) => this.move(this.threshold + 0.02 * (dx - dy))),
     }, this.bars, this.pair, this.line);
     this.card = el("div", { class: "card", role: "status" }, this.verdict, this.reason, this.meaning);
     root.append(el("div", { class: "judgement" }, this.card, el("div", { class: "chart" }, this.key, this.plot, this.axis)));
@@ -25,7 +21,7 @@ class View {
     this.verdict.textContent = text.verdict;
     this.reason.textContent = `d = ${distance.toFixed(3)} ${same ? "<" : "≥"} τ = ${threshold.toFixed(3)}`;
     this.meaning.textContent = text.meaning;
-    this.key.replaceChildren(...text.kinds.map((kind, i) => el("span", {}, el("i", { style: `background:${CATEGORIES[i]}` }), kind)));
+    this.key.replaceChildren(...text.kinds.map((kind, i) => el("span", {}, swatch(CATEGORIES[i]), kind)));
     const tallest = Math.max(...histograms.flat());
     this.bars.setAttribute("viewBox", `0 0 ${histograms[0].length} ${tallest}`);
     this.bars.replaceChildren(...histograms.flatMap((counts, kind) => counts.map((count, bin) =>

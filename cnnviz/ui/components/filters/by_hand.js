@@ -10,13 +10,7 @@ class View {
     this.working = el("div", { class: "working" });
     this.footer = el("div", { class: "row footer muted" });
     root.append(this.player.node, el("div", { class: "scroller" }, this.board), this.working, this.footer);
-    this.observer = new ResizeObserver(() => this.data && this.fit());
-    this.observer.observe(root);
-  }
-
-  destroy() {
-    this.player.pause();
-    this.observer.disconnect();
+    onResize(root, () => this.data && this.fit());
   }
 
   update(data) {
@@ -70,7 +64,7 @@ class View {
     const block = (name, title, shape, grids, across = 1, coloured = size[2] > 1) => {
       if (coloured) grids.forEach((grid, i) => (grid.node.style.cssText += `;${channelStyle(Math.floor(i / across))}`));
       return el("div", { class: `block ${name}` },
-        el("div", { class: "title" }, title, " ", el("span", {}, shape?.join("×") ?? "")),
+        el("div", { class: "title" }, titleWith(title, shape?.join("×"))),
         el("div", { class: "slices", style: `--across:${across}` }, grids.map((grid) => grid.node)));
     };
     const sign = (symbol) => el("div", { class: "sign" }, symbol);

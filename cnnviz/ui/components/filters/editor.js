@@ -29,7 +29,7 @@ class FilterEditor {
         return grid;
       });
       this.node.style.setProperty("--cell", `${clamp(15 / Math.max(width, height * channels), 1.55, 2.8)}rem`);
-      this.node.replaceChildren(el("div", { class: "title" }, text.filter, " ", el("span", {}, shape.join("×"))),
+      this.node.replaceChildren(el("div", { class: "title" }, titleWith(text.filter, shape.join("×"))),
         ...this.slices.map((grid) => grid.node), el("div", { class: "muted" }, text.edit));
     }
     this.slices.forEach((grid, channel) => grid.setSigned((y, x) => values[(y * width + x) * channels + channel], 1.5 * largest(values)));

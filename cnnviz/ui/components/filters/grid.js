@@ -14,7 +14,6 @@ class NumberGrid {
   }
 
   textBox(row, column, label) {
-    const moves = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
     const box = el("input", {
       class: "cell", "aria-label": label, autocomplete: "off", spellcheck: "false", maxlength: 40,
       onfocus: () => box.select(),
@@ -28,10 +27,10 @@ class NumberGrid {
       },
       onblur: () => (box.typing = false),
       onkeydown: (event) => {
-        const move = moves[event.key];
-        if (!move || (move[1] && box.typing)) return;
+        const move = arrowStep(event);
+        if (!move || (move[0] && box.typing)) return;
         event.preventDefault();
-        this.at(clamp(row + move[0], 0, this.rows - 1), clamp(column + move[1], 0, this.columns - 1)).focus();
+        this.at(clamp(row + move[1], 0, this.rows - 1), clamp(column + move[0], 0, this.columns - 1)).focus();
       },
     });
     return box;

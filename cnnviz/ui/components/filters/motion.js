@@ -7,7 +7,7 @@ class View extends StackView {
 
   ready(isNew) {
     this.player.milliseconds = 1000 / this.data.rate;
-    if (isNew && !matchMedia("(prefers-reduced-motion)").matches) this.player.play();
+    if (isNew && !prefersStill()) this.player.play();
   }
 
   show(index) {

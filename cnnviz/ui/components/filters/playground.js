@@ -17,7 +17,7 @@ class View {
     this.editor.update(data);
     const fresh = data.input.url !== this.inputUrl;
     const [input, ...pictures] = await Promise.all([
-      fresh && fetch(data.input.url).then((reply) => reply.blob()).then(createImageBitmap).catch(() => null),
+      fresh && fetchImage(data.input.url).catch(() => null),
       ...data.stages.flatMap((stage) => stage.pictures.map(decodeImage)),
     ]);
     if (data !== this.data) return;
@@ -40,9 +40,9 @@ class View {
   }
 
   paint({ title, canvas, node }, image, name, shape) {
-    title.replaceChildren(name, " ", el("span", {}, shape.join("×")));
-    Object.assign(canvas, { width: image.width, height: image.height, ariaLabel: name });
-    canvas.getContext("2d").drawImage(image, 0, 0);
+    title.replaceChildren(...titleWith(name, shape.join("×")));
+    canvas.ariaLabel = name;
+    putImage(canvas, image);
     canvas.classList.toggle("sharp", image.width <= canvas.clientWidth * devicePixelRatio);
     node.style.setProperty("--ratio", image.width / image.height);
   }
@@ -70,15 +70,12 @@ class View {
       this.inspect(frame, Math.floor(y * canvas.height), Math.floor(x * canvas.width));
     };
     fill(canvas, {
-      tabindex: 0, onpointermove: point, onpointerdown: point, onblur: () => this.leave(),
+      tabindex: 0, ...whenPointing(point), onblur: () => this.leave(),
       onpointerleave: (event) => event.pointerType === "mouse" && this.leave(),
-      onkeydown: (event) => {
-        const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
-        if (!move) return;
-        event.preventDefault();
+      onkeydown: onArrow((dx, dy) => {
         const [row, column] = frame.at ?? [canvas.height >> 1, canvas.width >> 1];
-        this.inspect(frame, clamp(row + move[0], 0, canvas.height - 1), clamp(column + move[1], 0, canvas.width - 1));
-      },
+        this.inspect(frame, clamp(row + dy, 0, canvas.height - 1), clamp(column + dx, 0, canvas.width - 1));
+      }),
     }, []);
   }
 

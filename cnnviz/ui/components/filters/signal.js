@@ -1,5 +1,5 @@
 // A filter sliding along a signal: the input, the output, and the sum behind one output.
-const MARK = "#e69f00", GUTTER_REM = 3.2, TERMS_IN_FULL = 5;
+const GUTTER_REM = 3.2, TERMS_IN_FULL = 5;
 
 function span(values) {
   const [low, high] = [Math.min(...values), Math.max(...values)], spare = 0.06 * (high - low || Math.abs(high) || 1);
@@ -12,15 +12,11 @@ class View {
     this.titles = {};
     const titled = (name, attributes) => el("div", { class: name },
       (this.titles[name] = el("div", { class: "title" })), (this[name] = el("canvas", { role: "img", ...attributes })));
-    const pointing = { onpointermove: (event) => this.point(event), onpointerdown: (event) => this.point(event) };
+    const pointing = whenPointing((event) => this.point(event));
     this.sum = el("div", { class: "sum" });
     root.append(this.player.node, el("div", { class: "plots" },
       titled("input", pointing), titled("window"), titled("output", pointing), titled("weights")), this.sum);
-    new ResizeObserver(() => this.data && this.show(this.player.index)).observe(this.input);
-  }
-
-  destroy() {
-    this.player.pause();
+    onResize(this.input, () => this.data && this.show(this.player.index));
   }
 
   update(data) {

@@ -3,10 +3,7 @@ class Stack {
   // `known` is returned as it is if it holds the same file.
   static async load({ url, shape, limit }, zero, known) {
     if (known?.url === url && known.limit === limit) return known;
-    const image = await createImageBitmap(await (await fetch(url)).blob());
-    const context = el("canvas", { width: image.width, height: image.height }).getContext("2d", { willReadFrequently: true });
-    context.drawImage(image, 0, 0);
-    const { data } = context.getImageData(0, 0, image.width, image.height), levels = new Uint8Array(data.length / 4);
+    const { data } = pixelsOf(await fetchImage(url)), levels = new Uint8Array(data.length / 4);
     for (let i = 0; i < levels.length; i++) levels[i] = data[4 * i];
     const colours = Uint8Array.from(Array.from({ length: 256 }, (_, level) => [...(limit ? signedRgb(level - zero, zero) : [level, level, level]), 255]).flat());
     return Object.assign(new Stack(), { url, shape, limit, levels, zero: limit ? zero : 0, palette: new Uint32Array(colours.buffer) });
@@ -15,8 +12,7 @@ class Stack {
   paint(canvas, width, levels) {
     const pixels = new Uint32Array(levels.length);
     for (let i = 0; i < levels.length; i++) pixels[i] = this.palette[levels[i]];
-    const image = new ImageData(new Uint8ClampedArray(pixels.buffer), width);
-    Object.assign(canvas, { width, height: image.height }).getContext("2d").putImageData(image, 0, 0);
+    putImage(canvas, new ImageData(new Uint8ClampedArray(pixels.buffer), width));
   }
 
   drawSlice(canvas, axis, index) {
@@ -40,7 +36,6 @@ class StackView {
 
   destroy() {
     this.latest = null;
-    this.player.pause();
   }
 
   async update(data) {
@@ -51,7 +46,7 @@ class StackView {
     const isNew = input !== this.stacks.input || data.axis !== this.data.axis;
     Object.assign(this, { data, stacks: { input, output } });
     for (const [name, { title, slice, key }] of Object.entries(this.parts)) {
-      title.replaceChildren((slice.ariaLabel = data.text[name]), " ", el("span", {}, data[name].shape.join("×")));
+      title.replaceChildren(...titleWith((slice.ariaLabel = data.text[name]), data[name].shape.join("×")));
       key.replaceChildren(data[name].limit ? legend(data[name].limit) : "");
     }
     this.drawFilter(data);
@@ -61,7 +56,7 @@ class StackView {
 
   drawFilter({ kernel: { shape: [depth, rows, columns], values }, text }) {
     this.filter.style.setProperty("--cell", `${rows > 3 ? 1.25 : rows > 1 ? 1.8 : 2.4}rem`);
-    this.filter.replaceChildren(el("div", { class: "title" }, text.filter, " ", el("span", {}, [depth, rows, columns].join("×"))),
+    this.filter.replaceChildren(el("div", { class: "title" }, titleWith(text.filter, [depth, rows, columns].join("×"))),
       ...Array.from({ length: depth }, (_, slice) => {
         const grid = new NumberGrid(rows, columns);
         grid.setSigned((y, x) => values[(slice * rows + y) * columns + x], 1.5 * largest(values), 3);

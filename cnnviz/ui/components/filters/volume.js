@@ -1,5 +1,4 @@
 // Slices of a volume and of its output, and both as wholes that can be turned.
-const MARK = "#e69f00", TURNS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 // The voxels whose distance from zero is at least `share` of the scale, weakest first, placed about the middle.
 function strongVoxels({ shape: [depth, height, width], levels, zero }, share) {
@@ -12,38 +11,22 @@ function strongVoxels({ shape: [depth, height, width], levels, zero }, share) {
 class View extends StackView {
   constructor(root) {
     super();
-    Object.assign(this, { yaw: 0.6, pitch: 0.25, voxels: {}, buffer: el("canvas") });
+    Object.assign(this, { angles: new Turntable(0.6, 0.25, () => this.drawWholes()), voxels: {}, buffer: el("canvas") });
     for (const part of Object.values(this.parts)) {
       part.caption = el("div", { class: "title" });
-      part.whole = el("canvas", {
-        class: "whole", tabindex: 0, role: "application",
-        onpointerdown: (event) => {
-          part.whole.setPointerCapture(event.pointerId);
-          this.held = event;
-        },
-        onpointermove: (event) => {
-          if (!part.whole.hasPointerCapture(event.pointerId)) return;
-          this.turn((event.clientX - this.held.clientX) / 80, (event.clientY - this.held.clientY) / 80);
-          this.held = event;
-        },
-        onkeydown: (event) => {
-          if (!TURNS[event.key]) return;
-          event.preventDefault();
-          this.turn(...TURNS[event.key].map((sign) => 0.15 * sign));
-        },
-      });
+      part.whole = el("canvas", { class: "whole", role: "application", ...this.angles.attributes });
     }
     const parts = Object.values(this.parts);
     root.append(this.player.node, el("div", { class: "views" },
       parts.map(({ title, slice, key }) => el("div", {}, title, slice, key)), parts.map(({ caption, whole }) => el("div", {}, caption, whole))), this.filter);
-    new ResizeObserver(() => this.data && this.drawWholes()).observe(parts[0].whole);
+    onResize(parts[0].whole, () => this.data && this.drawWholes());
   }
 
   ready(isNew) {
     const { text, hidden } = this.data;
     for (const [name, { caption, whole }] of Object.entries(this.parts)) {
       this.voxels[name] = strongVoxels(this.stacks[name], hidden);
-      caption.replaceChildren(text[name], " ", el("span", {}, text.whole));
+      caption.replaceChildren(...titleWith(text[name], text.whole));
       whole.ariaLabel = format(text.keys, { title: text[name] });
     }
     if (isNew) this.player.jump(this.player.count >> 1);
@@ -52,11 +35,6 @@ class View extends StackView {
 
   show(index) {
     super.show(index);
-    this.drawWholes();
-  }
-
-  turn(sideways, upwards) {
-    Object.assign(this, { yaw: this.yaw + sideways, pitch: clamp(this.pitch + upwards, -Math.PI / 2, Math.PI / 2) });
     this.drawWholes();
   }
 
@@ -71,7 +49,8 @@ class View extends StackView {
     if (!width) return;
     const [depth, ...section] = this.stacks.input.shape, zoom = Math.min(width / Math.hypot(...section), height / (1.15 * depth));
     const [columns, rows] = [Math.ceil(width / zoom), Math.ceil(height / zoom)];
-    const [cosYaw, sinYaw, cosPitch, sinPitch] = [Math.cos(this.yaw), Math.sin(this.yaw), Math.cos(this.pitch), Math.sin(this.pitch)];
+    const { yaw, pitch } = this.angles;
+    const [cosYaw, sinYaw, cosPitch, sinPitch] = [Math.cos(yaw), Math.sin(yaw), Math.cos(pitch), Math.sin(pitch)];
     const column = (point) => columns / 2 + point[2] * cosYaw - point[1] * sinYaw;
     const row = (point) => rows / 2 + point[0] * cosPitch - (point[2] * sinYaw + point[1] * cosYaw) * sinPitch;
     const seen = new Uint8Array(columns * rows).fill(stack.zero);

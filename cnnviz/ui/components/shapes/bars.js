@@ -8,7 +8,7 @@ class View {
     this.root.replaceChildren(...groups.map(({ title, bars }) => el("section", {}, el("b", {}, title),
       bars.map(([name, count, share], i) => [
         el("span", {}, name),
-        el("span", {}, el("i", { style: `width:${100 * share}%;background:${CATEGORIES[i]}` })),
+        meter(share, CATEGORIES[i]),
         el("span", { class: "count" }, count)]))));
   }
 }

@@ -30,12 +30,9 @@ class View {
       return { count, node: svg("g", {}, lines, dot(outputX(o), HEIGHT - EDGE)) };
     });
     const point = (event) => this.pick((pointerIn(event, drawing)[0] * n - (n - outputs) / 2) / outputs);
-    const press = (event) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (step) this.pick((Math.floor(this.place * outputs) + step + 0.5) / outputs);
-    };
+    const press = onArrow((dx) => this.pick((Math.floor(this.place * outputs) + dx + 0.5) / outputs));
     const drawing = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, class: shared ? "shared" : "", tabindex: 0, role: "img",
-      "aria-label": title, onpointermove: point, onpointerdown: point, onkeydown: press },
+      "aria-label": title, ...whenPointing(point), onkeydown: press },
     fans.map((fan) => fan.node), Array.from({ length: n }, (_, i) => dot(inputX(i), EDGE)));
     const reading = el("span", { class: "muted" });
     return { n, fans, reading, node: el("div", {}, el("div", { class: "row" }, el("b", {}, title), reading), drawing) };

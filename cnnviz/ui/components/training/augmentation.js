@@ -4,30 +4,19 @@ const CHANNEL_COLOURS = ["#d62728", "#2a9d3a", "#3b7bf0"];
 // Pixels at (R, G, B) and the principal axes through them. Drag it, or use the arrow keys, to turn it.
 class ColourCube {
   constructor() {
-    Object.assign(this, { yaw: -0.55, pitch: -0.3 });
-    const keys = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-    this.node = el("canvas", {
-      class: "cube", tabindex: 0, role: "img",
-      onpointerdown: (event) => this.node.setPointerCapture(event.pointerId),
-      onpointermove: (event) => event.buttons && this.turn(event.movementX / 10, event.movementY / 10),
-      onkeydown: (event) => { if (event.key in keys) { event.preventDefault(); this.turn(...keys[event.key]); } },
-    });
-    this.resizer = new ResizeObserver(() => this.data && this.draw(this.data));
-    this.resizer.observe(this.node);
-  }
-
-  turn(across, down) {
-    Object.assign(this, { yaw: this.yaw + across / 8, pitch: clamp(this.pitch + down / 8, -1.5, 1.5) });
-    this.draw(this.data);
+    const redraw = () => this.data && this.draw(this.data);
+    this.angles = new Turntable(-0.55, -0.3, redraw);
+    this.node = el("canvas", { class: "cube", role: "img", ...this.angles.attributes });
+    onResize(this.node, redraw);
   }
 
   draw(data) {
     const { context, width, height } = clearedCanvas(this.node), { points, axes, text } = (this.data = data);
-    const ink = getComputedStyle(this.node).color, scale = Math.min(width, height) / 400;
+    const ink = getComputedStyle(this.node).color, scale = Math.min(width, height) / 400, { yaw, pitch } = this.angles;
     const place = (rgb) => {
       const [r, g, b] = Array.from(rgb, (value) => scale * (value - 127.5));
-      const depth = b * Math.cos(this.yaw) - r * Math.sin(this.yaw);
-      return [width / 2 + r * Math.cos(this.yaw) + b * Math.sin(this.yaw), height / 2 - g * Math.cos(this.pitch) + depth * Math.sin(this.pitch)];
+      const depth = b * Math.cos(yaw) - r * Math.sin(yaw);
+      return [width / 2 + r * Math.cos(yaw) + b * Math.sin(yaw), height / 2 - g * Math.cos(pitch) + depth * Math.sin(pitch)];
     };
     const line = (from, to, strokeStyle, lineWidth, label) => {
       Object.assign(context, { strokeStyle, fillStyle: strokeStyle, lineWidth, font: `600 ${0.9 * remInPixels()}px sans-serif` });
@@ -55,10 +44,6 @@ class View {
     this.cube = new ColourCube();
     [this.first, this.rows, this.axes, this.title] = ["first", "rows", "axes", "title"].map((name) => el("div", { class: name }));
     root.append(el("div", { class: "side" }, this.first, this.title, this.cube.node, this.axes), this.rows);
-  }
-
-  destroy() {
-    this.cube.resizer.disconnect();
   }
 
   async update(data) {

@@ -10,12 +10,6 @@ class View {
     root.append(this.scores, el("div", { class: "pair charts" }, this.loss.node, this.gradient.node), this.player.node, this.captions);
   }
 
-  destroy() {
-    this.player.pause();
-    this.loss.destroy();
-    this.gradient.destroy();
-  }
-
   update(data) {
     if (data.setup !== this.data?.setup) this.player.index = 0;
     this.data = data;

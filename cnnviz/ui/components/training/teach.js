@@ -9,9 +9,9 @@ class View extends LiveView {
     if (layout === this.layout) return;
     this.layout = layout;
     this.rows = data.classes.map(({ id, name, record }) => {
-      const [meter, value] = [el("i"), el("output")];
+      const [bar, value] = [meter(), el("output")];
       const button = record && el("button", { "aria-label": record, onclick: () => this.burst(id, button) }, data.text.record);
-      return { id, meter, value, node: el("div", { class: "class" }, el("b", {}, name), value, el("div", { class: "meter" }, meter), button) };
+      return { id, bar, value, node: el("div", { class: "class" }, el("b", {}, name), value, bar, button) };
     });
     this.beside.replaceChildren(...this.rows.map((row) => row.node), el("div", { class: "muted" }, data.text.hint));
     if (this.result) this.showResult(this.result);
@@ -23,8 +23,8 @@ class View extends LiveView {
   }
 
   showResult({ probabilities }) {
-    for (const { id, meter, value } of this.rows) {
-      meter.style.width = `${100 * (probabilities[id] ?? 0)}%`;
+    for (const { id, bar, value } of this.rows) {
+      bar.style.setProperty("--part", probabilities[id] ?? 0);
       value.textContent = id in probabilities ? `${Math.round(100 * probabilities[id])}%` : "";
     }
   }

@@ -10,10 +10,6 @@ class View {
     root.append(this.layers, el("div", { class: "columns" }, el("div", {}, this.classes, this.cache), result));
   }
 
-  destroy() {
-    this.chart.destroy();
-  }
-
   update(data) {
     const { runs, cache, text } = data;
     this.drawLayers(data);

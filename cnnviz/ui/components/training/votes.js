@@ -6,8 +6,7 @@ class View {
 
   update({ sheet, members, leaders, verdict, columns, text }) {
     const percent = (part) => `${number(100 * part, 1)}%`;
-    const bar = (part, index) => el("div", { class: "bar", title: `${leaders[index].name} ${percent(part)}` },
-      el("i", { style: `width:${100 * part}%;background:${CATEGORIES[index]}` }));
+    const bar = (part, index) => Object.assign(meter(part, CATEGORIES[index]), { title: `${leaders[index].name} ${percent(part)}` });
     const member = ({ name, choice, score, votes, dissents }, index) => el("figure", { class: dissents ? "dissents" : "" },
       el("div", { class: "muted" }, name),
       el("div", { class: "view", role: "img", "aria-label": name, style: tileStyle(sheet, index, members.length) }),

@@ -1,0 +1,7 @@
+const percent = (part) => `${Math.round(100 * part)}%`;
+
+// A competitor's name, its figure in large type and a line of detail.
+function scoreCard({ name, score, detail }, colour) {
+  return el("div", { class: "score", style: `border-color:${colour}` },
+    el("div", {}, el("b", {}, name), el("div", { class: "muted" }, detail)), el("output", {}, score));
+}
