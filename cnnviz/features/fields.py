@@ -49,7 +49,8 @@ class Field:
 def of(ops: list[Op]) -> list[Field]:
     """One for each operation. A result that is not a map keeps the grid of the map that it came from."""
     height, width = ops[0].shape[1:]
-    fields = [Field(*(np.arange(n, dtype=np.int32)[:, None] + np.array([0, 1], np.int32) for n in (height, width)))]
+    rows, columns = (np.add.outer(np.arange(n), [0, 1]).astype(np.int32) for n in (height, width))
+    fields = [Field(rows, columns)]
     whole = Field(np.array([[0, height]], np.int32), np.array([[0, width]], np.int32))
     for op in ops[1:]:
         given = _joined([fields[source] for source in op.sources] or [whole])
