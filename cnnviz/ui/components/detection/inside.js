@@ -7,7 +7,7 @@ class View {
     this.host = host;
     this.player = new Player((index) => this.showPick(index), 1400);
     this.picture = new BoxedPicture((...canvas) => this.paint?.(...canvas));
-    [this.caption, this.aside, this.three] = [el("p", { class: "caption" }), el("div", { class: "aside" }), el("div", { class: "three" })];
+    [this.caption, this.aside, this.three] = [el("p", { class: "caption" }), el("div", { class: "aside", tabindex: 0 }), el("div", { class: "three" })];
     this.pair = el("div", { class: "pair" }, el("div", {}, this.picture.node), this.aside);
     fill(this.picture.canvas, { tabindex: 0, onclick: (event) => this.onClick?.(event), onkeydown: (event) => this.onKey(event) }, []);
     root.append(this.caption, this.player.node, this.three, this.pair);

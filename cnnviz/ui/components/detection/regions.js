@@ -56,7 +56,7 @@ class Classifying {
     [this.title, this.verdict, this.key] = [heading(), el("b", { class: "verdict" }), el("div")];
     [this.seen, this.pooled] = [el("canvas", { class: "seen", role: "img" }), el("canvas", { class: "pooled sharp", role: "img" })];
     this.node = el("div", { class: "pair" }, el("div", {}, this.picture.node),
-      el("div", { class: "aside" }, this.title, this.seen, this.key, el("div", { class: "row" }, this.pooled, this.verdict)));
+      el("div", { class: "aside", tabindex: 0 }, this.title, this.seen, this.key, el("div", { class: "row" }, this.pooled, this.verdict)));
     onResize(this.seen, () => this.data && this.show(this.player.index));
   }
 
