@@ -1,17 +1,28 @@
 """Bring assets/translations/*.po up to date with the strings in the source: python -m recipes.messages"""
 
+import ast
+from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages import Catalog, pofile
-from babel.messages.extract import extract_from_file
 
 from cnnviz import i18n
 from cnnviz.features import zoo
 from cnnviz.paths import ROOT
 
-KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
+KEYWORDS = {"_": 1, "N_": 1, "ngettext": 2}  # how many of the arguments are English
 # Babel fills the other fields with placeholder names and addresses.
 HEADERS = ("Language", "Plural-Forms", "MIME-Version", "Content-Type", "Content-Transfer-Encoding")
+
+
+def marked(source: str) -> Iterator[str | tuple[str, ...]]:
+    """The literals given to our keywords, in order. Babel's own extractor misses some of those inside f-strings."""
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if isinstance(call.func, ast.Name) and call.func.id in KEYWORDS:
+            texts = [str(text.value) for text in call.args[: KEYWORDS[call.func.id]] if isinstance(text, ast.Constant)]
+            if texts:
+                yield texts[0] if len(texts) == 1 else tuple(texts)
 
 
 def in_source() -> Catalog:
@@ -19,7 +30,7 @@ def in_source() -> Catalog:
     catalogue = Catalog()
     for path in sorted([*ROOT.glob("cnnviz/**/*.py"), *ROOT.glob("pages/**/*.py")]):
         if path.parent.name != "cli":
-            for _line, message, _comments, _context in extract_from_file("python", path, KEYWORDS):
+            for message in marked(path.read_text("utf-8")):
                 catalogue.add(message, locations=[(path.relative_to(ROOT).as_posix(), None)])
     for name in zoo.imagenet_classes():
         catalogue.add(name, locations=[("ImageNet", None)])

@@ -49,6 +49,11 @@ def lessons(code):
     }
 
 
+def test_strings_are_found_wherever_they_are_marked():
+    source = """a = N_("one" " whole"); b = f"**{_('inside')}**" + _(a) + ngettext("box", "boxes", 2) + str("no")"""
+    assert list(messages.marked(source)) == ["one whole", "inside", ("box", "boxes")]
+
+
 def test_the_catalogue_holds_the_strings_of_the_source_and_no_others(translations):
     assert {message.id for message in translations} == {message.id for message in messages.in_source()}
     assert not translations.obsolete
