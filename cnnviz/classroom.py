@@ -2,8 +2,7 @@
 
 import os
 
-from cnnviz.errors import UserError
-from cnnviz.i18n import N_, _
+from cnnviz.i18n import N_
 
 CODE, SECRET, ADDRESS = "CNNVIZ_JOIN_CODE", "CNNVIZ_JOIN_SECRET", "CNNVIZ_ADDRESS"
 WARNING_ADVICE = (
@@ -19,9 +18,3 @@ def join_code() -> str:
 
 def is_on() -> bool:
     return bool(join_code())
-
-
-def refuse_models() -> None:
-    """Call this before fetching or accepting a model that a visitor names or gives."""
-    if is_on():
-        raise UserError(_("In a classroom, only the models on the teacher's computer can be used."))

@@ -9,6 +9,7 @@ import torch.nn.functional as F
 from safetensors.torch import save_file
 from torch import Tensor
 
+from cnnviz.paths import ASSETS
 from cnnviz import digits
 from cnnviz.detection.regions import classifier
 from cnnviz.detection.regions.classifier import BACKGROUND, WINDOW
@@ -68,7 +69,7 @@ def main() -> None:
         schedule.step()
     guesses = model(torch.tensor(held_out.images)[:, None] / 255).argmax(1)
     print(f"Held-out accuracy: {(guesses.numpy() == held_out.labels).mean():.1%}")
-    save_file({name: values.contiguous() for name, values in model.state_dict().items()}, classifier.FILE)
+    save_file({name: values.contiguous() for name, values in model.state_dict().items()}, ASSETS / "models" / "windows.safetensors")
 
 
 if __name__ == "__main__":

@@ -44,10 +44,10 @@ def writing(path: Path) -> Iterator[BinaryIO]:
         raise UserError(_("{path} cannot be written: {reason}.").format(path=path, reason=error.strerror)) from error
 
 
-def fetch_model(key: str) -> Path:
-    if path := weights.find(key):
-        return path
+def fetch_model(model: weights.Model) -> Path:
+    if weights.find(model):
+        return weights.fetch(model)
     from tqdm import tqdm
 
-    with tqdm(desc=_(weights.FILES[key].title), total=1.0, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
-        return weights.fetch(key, lambda fraction: bar.update(fraction - bar.n))
+    with tqdm(desc=weights.file_of(model).title, total=1.0, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+        return weights.fetch(model, lambda fraction: bar.update(fraction - bar.n))

@@ -3,8 +3,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cnnviz import weights
-from cnnviz.cli._shared import check_output, read_picture, write
+from cnnviz.cli._shared import check_output, fetch_model, read_picture, write
 from cnnviz.errors import UserError
 from cnnviz.i18n import _
 
@@ -55,8 +54,6 @@ def command(picture: Path | None, model: str, layer: str | None, output: Path | 
 
 
 def _network(model: str, options: dict[str, Any]) -> "Network":
-    from tqdm import tqdm
-
     from cnnviz.features import own, zoo
 
     path = Path(model)
@@ -68,8 +65,5 @@ def _network(model: str, options: dict[str, Any]) -> "Network":
         except OSError as error:
             raise UserError(_("{path} cannot be opened: {reason}.").format(path=path, reason=error.strerror)) from error
         return own.load(path.name, data, options["architecture"], options["input_scale"])
-    file = zoo.file_of(model)
-    if not weights.find_file(file):
-        with tqdm(desc=file.title, total=1.0, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
-            weights.fetch_file(file, lambda fraction: bar.update(fraction - bar.n))
+    fetch_model(zoo.file_of(model))
     return zoo.load(model)

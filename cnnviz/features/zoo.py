@@ -24,7 +24,7 @@ from cnnviz.i18n import _
 
 MOST_PARAMETERS = 150_000_000
 _LISTED = ("resnet18", "resnet50", "vgg16", "mobilenetv3", "inception-v3", "alexnet", "yolo", "lenet5")
-FILES = {key: weights.FILES.get(key, weights.ALEXNET) for key in _LISTED}
+FILES = {key: weights.FILES[key] for key in _LISTED}
 _loading = {key: threading.Lock() for key in (*FILES, None)}
 
 
@@ -36,7 +36,7 @@ def file_of(name: str) -> weights.ModelFile:
 
 def load(name: str) -> Network:
     """One of `FILES` or a timm network, downloaded first if it is not on disk."""
-    weights.fetch_file(file := file_of(name))
+    weights.fetch(file := file_of(name))
     key = _listed_key(name)
     with _loading[key]:  # thirty visitors at once load it once
         return _listed(key) if key else _by_name(file)
@@ -139,7 +139,7 @@ def _timm_file(name: str) -> weights.ModelFile:
 
 
 def _filled(model: nn.Module, file: weights.ModelFile) -> nn.Module:
-    path = weights.fetch_file(file)
+    path = weights.fetch(file)
     try:
         tensors = load_file(path)
         model.load_state_dict(_with_dense_head(tensors) if file == FILES["vgg16"] else tensors, assign=True)

@@ -10,7 +10,7 @@ from cnnviz.shapes.table import Row, Table
 
 _KINDS = layers.TITLES | {
     "input": "",
-    "add": N_("Add"),
+    "add": N_("Sum"),
     "concat": N_("Concatenate"),
     "multiply": N_("Multiply"),
     "shortcut": N_("Fixed shortcut"),

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from cnnviz import classroom
 from cnnviz.errors import UserError
 from cnnviz.i18n import _
 from cnnviz.style import layers
 
 MIN_SIZE = 32
-MAX_SIZE = 1024  # the page, the command and `Options` all read the limit from here
+MAX_SIZE = 384 if classroom.is_on() else 1024  # the page, the command and `Options` all read the limit from here
 MAX_STEPS = 1000
 WEIGHT_RANGE = (0.001, 100_000)  # or zero
 STARTS = ("content", "noise")

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import threading
 from collections.abc import Sequence
 from functools import cache
 
@@ -14,11 +13,11 @@ from torch import Tensor, nn
 
 from cnnviz.detection import network
 from cnnviz.images import Pixels
+from cnnviz.loading import once
 from cnnviz.training.examples import SIDE, square
 
 ARCHITECTURE, LAYERS, FEATURES = "mobilenetv3_large_100", 17, 960
 FORMAT = 1
-_loading = threading.Lock()
 
 
 class Classifier(nn.Module):
@@ -64,14 +63,9 @@ def to_input(pictures: Sequence[Pixels]) -> Tensor:
     return x.permute(0, 3, 1, 2)  # channels stay last in memory, which is faster
 
 
+@once
 def pretrained() -> nn.Module:
     """Shared by every visitor: copy it before changing it."""
-    with _loading:
-        return _pretrained()
-
-
-@cache
-def _pretrained() -> nn.Module:
     # Not a deep copy of the detector's own, which could carry another visitor's hooks.
     backbone = timm.create_model(ARCHITECTURE, features_only=True, out_indices=[4])
     backbone.load_state_dict(network.load().backbone.state_dict())

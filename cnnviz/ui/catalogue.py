@@ -51,11 +51,3 @@ def url_path(page: str) -> str:
 
 def card(page: str) -> Path:
     return ASSETS / "cards" / f"{url_path(page)}.jpg"
-
-
-# A page appears once it has a script and a lesson.
-WEEKS = {
-    week: built
-    for week, pages in WEEKS.items()
-    if (built := tuple(p for p in pages if script(p).exists() and (ASSETS / "lessons/en" / f"{p}.md").exists()))
-}

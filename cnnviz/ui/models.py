@@ -1,26 +1,33 @@
 """Offer a model that is not on disk yet."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from cnnviz import classroom, weights
 from cnnviz.i18n import _
 from cnnviz.server.jobs import DOWNLOADS
-from cnnviz.ui import jobs
+from cnnviz.ui import jobs, show
 
 
-def ready(key: str) -> bool:
-    """True if the model of `weights.FILES` is on disk. If not, draws a button that downloads it, with progress."""
-    if weights.find(key):
+def ready(model: weights.Model, on_start: Callable[[], None] = lambda: None) -> bool:
+    """True if the model is on disk. If not, draws a button that downloads it, with progress."""
+    if weights.find(model):
         return True
-    model, name = weights.FILES[key], f"download-{key}"
+    file = weights.file_of(model)
+    title, name = show.plain(_(file.title)), f"download-{file.title}"
     if classroom.is_on():
-        note_missing(_(model.title))
+        note_missing(title)
         return False
+
+    def start() -> None:
+        jobs.start(name, lambda report: weights.fetch(file, report), DOWNLOADS)
+        on_start()
+
     job = jobs.current(name)
-    label = _("Download {title} ({size:g} MB)").format(title=_(model.title), size=model.megabytes)
-    if not (job and job.active) and st.button(label, key=name, icon=":material/cloud_download:"):
-        jobs.start(name, lambda report: weights.fetch(key, report), DOWNLOADS)
-        st.rerun()
+    if not (job and job.active):
+        label = _("Download {title} ({size:g} MB)").format(title=title, size=file.megabytes)
+        st.button(label, key=name, on_click=start, icon=":material/cloud_download:")
     jobs.watch(name)
     return False
 

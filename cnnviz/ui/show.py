@@ -1,5 +1,6 @@
 """Small things that pages show: pictures, formulas, messages and downloads."""
 
+import contextvars
 import re
 from collections.abc import Callable
 from typing import Any
@@ -33,7 +34,8 @@ def formula(*lines: str, key: str = "main") -> None:
 def download(label: str, data: bytes | str | Callable[[], bytes | str], file_name: str, **options: Any) -> None:
     """Pass a function as `data` to make the file only when it is asked for. It runs on another thread."""
     options = {"key": f"download-{label}", "on_click": "ignore", "icon": ":material/download:", **options}
-    st.download_button(label, data, file_name, **options)
+    make, context = data, contextvars.copy_context()  # it holds the visitor's language
+    st.download_button(label, (lambda: context.copy().run(make)) if callable(make) else data, file_name, **options)
 
 
 def picture(pixels: Pixels, caption: str = "") -> dict[str, Any]:

@@ -19,7 +19,7 @@ with panel:
     layer = networks.layer_menu(network, network.layers[0]) if is_live else networks.layer_setting(network)
     subjects = [Subject(_("Trained") if rival == "random" else _("First picture"), network, is_shared, picture)]
     if rival == "picture":
-        second = networks.picture_for(network, picker.picture("photo_kingfisher", role="second"))
+        second = networks.picture_for(network, picker.picture("photo_kingfisher", role="rival"))
         subjects.append(Subject(_("Second picture"), network, is_shared, second))
     elif rival == "random":
         subjects.append(Subject(_("Random weights"), network.untrained(), is_shared, picture))

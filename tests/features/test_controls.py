@@ -17,4 +17,4 @@ def test_a_class_is_offered_only_the_networks_on_disk(in_class, monkeypatch):
     app = AppTest.from_function(menu, default_timeout=90).run()
     assert not app.exception
     assert (app.selectbox[0].options == ["Built-in YOLO", "LeNet-5"]) == in_class
-    assert [button.label for button in app.button] == ([] if in_class else ["Download ResNet-18 (47 MB)"])
+    assert [button.label for button in app.button] == ([] if in_class else [r"Download ResNet\-18 (47 MB)"])

@@ -170,9 +170,9 @@ def maker(tmp_path, monkeypatch):
 
 def test_alexnet_is_converted_once(maker):
     published = maker()
-    path = weights.fetch_file(weights.ALEXNET)
+    path = weights.fetch("alexnet")
     published.unlink()
-    assert weights.fetch_file(weights.ALEXNET) == path
+    assert weights.fetch("alexnet") == path
     assert load_file(path)["w"].tolist() == [0, 1, 2, 3]
 
 
@@ -180,11 +180,11 @@ def test_a_pickle_with_another_checksum_is_never_opened(maker, monkeypatch):
     maker("7be5be79")
     monkeypatch.setattr(torch, "load", pytest.fail)
     with pytest.raises(UserError, match="arrived damaged"):
-        weights.fetch_file(weights.ALEXNET)
-    assert weights.find_file(weights.ALEXNET) is None
+        weights.fetch("alexnet")
+    assert weights.find("alexnet") is None
 
 
 def test_a_failed_download_says_how_to_supply_the_file(maker):
     maker().unlink()
     with pytest.raises(UserError, match=r"alexnet\.safetensors.*CNNVIZ_MODELS"):
-        weights.fetch_file(weights.ALEXNET)
+        weights.fetch("alexnet")

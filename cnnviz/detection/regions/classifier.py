@@ -7,9 +7,8 @@ import torch
 from safetensors.torch import load_file
 from torch import nn
 
-from cnnviz.paths import ASSETS
+from cnnviz import weights
 
-FILE = ASSETS / "models" / "windows.safetensors"
 WINDOW = 28
 STEP = 4  # the product of the pool sizes
 BACKGROUND = 10
@@ -48,5 +47,5 @@ def as_convolutions(dense: nn.Sequential, channels: int, window: int) -> nn.Sequ
 def load() -> tuple[nn.Sequential, nn.Sequential]:
     """The trained classifier and its convolutional twin, shared by every visitor: do not change them."""
     dense = build().eval().requires_grad_(False)
-    dense.load_state_dict(load_file(FILE))
+    dense.load_state_dict(load_file(weights.fetch("windows")))
     return dense, as_convolutions(dense, 1, WINDOW)

@@ -59,7 +59,7 @@ def plane(chosen: Triplet) -> None:
             "loss": _("Loss = {loss:.2f}").format(loss=chosen.loss),
             "status": status,
             "margin": _("margin"),
-            "names": [_("Anchor"), _("Positive"), _("Negative")],
+            "names": [_("The anchor"), _("Positive"), _("Negative")],
             "hint": _("Drag a point, or use the arrow keys. Arrows show the gradient step."),
         },
     }

@@ -50,7 +50,7 @@ def draw(network: Network, picture: Picture, layer: Layer, target: int) -> None:
     show.formula(
         rf"\alpha_k=\frac{{1}}{{{height}\cdot{width}}}\sum_{{i,j}}{slope}",
         rf"L=\text{{ReLU}}\Big(\sum_{{k=0}}^{{{channels - 1}}}\alpha_k\,a_k\Big)",
-        rf"\text{{drop}}={probabilities[target]:.3f}-p_{{{target}}}(\text{{covered}})",
+        rf"\text{{{_('drop')}}}={probabilities[target]:.3f}-p_{{{target}}}(\text{{{_('covered')}}})",
     )
 
 

@@ -12,8 +12,7 @@ from cnnviz.features.network import Network
 from cnnviz.features.snippets import Source
 from cnnviz.i18n import _
 from cnnviz.pictures import Picture
-from cnnviz.server.jobs import DOWNLOADS
-from cnnviz.ui import jobs, settings, show, uploads, visitor
+from cnnviz.ui import models, settings, show, uploads, visitor
 
 PREFERRED, OFFLINE = "resnet18", "yolo"
 
@@ -34,11 +33,11 @@ def choose() -> Choice:
     """Draw the menu. Until the chosen network is ready, the one that was last shown stands in for it."""
     usual = PREFERRED if weights.find(PREFERRED) else OFFLINE
     is_open = not classroom.is_on()  # a class neither downloads models nor brings its own
-    titles = {key: _(file.title) for key, file in zoo.FILES.items() if is_open or weights.find_file(file)}
+    titles = {key: _(file.title) for key, file in zoo.FILES.items() if is_open or weights.find(file)}
     titles |= {"timm": _("A timm network by name"), "own": _("Your own model")} if is_open else {}
     key = settings.menu(_("Network"), "network", titles, usual, on_change=_start_afresh)
     if is_open and key == usual == OFFLINE:
-        _offer(zoo.FILES[PREFERRED], then=PREFERRED)
+        models.ready(PREFERRED, on_start=_prefer)
     last: list[Choice] = visitor.own("last network", list)
     try:
         choice = _own() if key == "own" else _shared(_typed_name() if key == "timm" else key)
@@ -109,9 +108,7 @@ def _typed_name() -> str:
 
 
 def _shared(name: str) -> Choice | None:
-    file = zoo.file_of(name)
-    if not weights.find_file(file):
-        _offer(file)
+    if not models.ready(file := zoo.file_of(name)):
         return None
 
     def load() -> Choice:
@@ -121,21 +118,9 @@ def _shared(name: str) -> Choice | None:
     return visitor.remember("network", name, load)
 
 
-def _offer(file: weights.ModelFile, then: str | None = None) -> None:
-    """A button that downloads the file and, with `then`, chooses that network."""
-    name = f"download-{file.title}"
-    job = jobs.current(name)
-
-    def start() -> None:
-        jobs.start(name, lambda report: weights.fetch_file(file, report), DOWNLOADS)
-        if then:
-            _start_afresh()
-            settings.put("network", then)
-
-    if not (job and job.active):
-        label = _("Download {title} ({size:g} MB)").format(title=file.title, size=file.megabytes)
-        st.button(label, key=name, on_click=start, icon=":material/cloud_download:")
-    jobs.watch(name)
+def _prefer() -> None:
+    _start_afresh()
+    settings.put("network", PREFERRED)
 
 
 def _own() -> Choice | None:

@@ -88,7 +88,7 @@ def nine(network: Network, found: list[Peaks], layer: Layer, picture: Picture) -
         _synthesis(network, layer, channel)
     if best:
         show.formula(
-            rf"\max_{{\text{{pictures}},\,i,\,j}} a^{{[l]}}_{{i,j,{channel}}}={best[0].value:.2f}",
+            rf"\max_{{\text{{{_('pictures')}}},\,i,\,j}} a^{{[l]}}_{{i,j,{channel}}}={best[0].value:.2f}",
             rf"x \leftarrow x+\alpha\,\frac{{\partial z^{{[l]}}_{{{channel}}}}}{{\partial x}}",
         )
         side = layer.field.side

@@ -146,7 +146,9 @@ def _control(bench: Bench, layer: Layer, setting: str, typed: bool, change: Call
     if setting == "p":
         shown = value if isinstance(value, str) else sizes.text(value, "x")
         choices = list(dict.fromkeys([*layers.CHOICES["p"], "1", "2", "3", shown]))
-        control(st.selectbox, shown, _padding, options=choices, format_func=word, accept_new_options=True)
+        control(
+            st.selectbox, shown, _padding, options=choices, format_func=word, accept_new_options=True, placeholder=""
+        )
     elif setting in layers.CHOICES:
         control(st.selectbox, value, str, options=layers.CHOICES[setting], format_func=word)
     elif isinstance(value, bool):

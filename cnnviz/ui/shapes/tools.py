@@ -81,7 +81,7 @@ def _compare(bench: Bench) -> None:
 
     options = {"options": titles, "format_func": lambda name: titles.get(name, name), "accept_new_options": True}
     key = f"compare-{titles.get(_OWN)}"
-    bench.control(st.selectbox, _("Choose a network, or type a name"), key, now, change, **options)
+    bench.control(st.selectbox, _("Choose a network, or type a name"), key, now, change, placeholder="", **options)
 
 
 def _solver(bench: Bench) -> None:

@@ -109,7 +109,16 @@ def history(job: Job | None) -> None:
         del finished[oldest]
     if len(finished) < 2:
         return
-    head: list[Any] = [_("Blocks"), _("Batch norm"), _("Start"), "α", _("Steps"), _("Seed"), _("Plain"), _("Residual")]
+    head: list[Any] = [
+        _("Blocks"),
+        _("Batch norm"),
+        _("Weights"),
+        "α",
+        _("Steps"),
+        _("Seed"),
+        _("Plain"),
+        _("Residual"),
+    ]
     switch = {True: _("on"), False: _("off")}
     rows: list[list[Any]] = [
         [run.blocks, switch[run.batch_norm], _(_STARTS[run.start]), run.rate, run.steps, run.seed, *scores]

@@ -85,7 +85,7 @@ def _view(poll: Poll, members: list[str], columns: int) -> None:
     leaders, choices = poll.leaders(), poll.probabilities.argmax(1)
     winner = leaders[0]
     verdict = _("Members that also choose “{name}”: {count} of {total}.").format(
-        name=poll.classes[winner], count=int((choices == winner).sum()), total=len(members)
+        name=_(poll.classes[winner]), count=int((choices == winner).sum()), total=len(members)
     )
     sheet = images.encode(cv2.hconcat(poll.views), ".jpg", 70)
     data = {
@@ -93,14 +93,14 @@ def _view(poll: Poll, members: list[str], columns: int) -> None:
         "members": [
             {
                 "name": name,
-                "choice": poll.classes[choice],
+                "choice": _(poll.classes[choice]),
                 "score": own[choice],
                 "votes": own[leaders].tolist(),
                 "dissents": choice != winner,
             }
             for name, choice, own in zip(members, choices, poll.probabilities, strict=True)
         ],
-        "leaders": [{"name": poll.classes[index], "mean": poll.mean[index]} for index in leaders],
+        "leaders": [{"name": _(poll.classes[index]), "mean": poll.mean[index]} for index in leaders],
         "verdict": verdict,
         "columns": columns,
         "text": {"mean": _("The mean of the votes")},
