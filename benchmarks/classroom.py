@@ -5,7 +5,6 @@ The simulated students share the machine with the server. CLASSROOM_SECONDS shor
 
 import asyncio
 import os
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -51,16 +50,7 @@ class Log:
 def run() -> Iterator[Row]:
     weights.fetch("vgg16-convolutions")
     port = harness.free_port()
-    command = [
-        sys.executable,
-        "-m",
-        "cnnviz",
-        "serve",
-        "--classroom",
-        "--server.address=127.0.0.1",
-        f"--server.port={port}",
-    ]
-    command += ["--server.headless=true", f"--server.disconnectedSessionTTL={SESSION_KEPT_SECONDS}"]
+    command = [*harness.classroom_command(port), f"--server.disconnectedSessionTTL={SESSION_KEPT_SECONDS}"]
     with (
         tempfile.TemporaryDirectory() as folder,
         harness.running(command, port, {classroom.CODE: "BENCH", "XDG_CONFIG_HOME": folder}) as process,

@@ -52,9 +52,8 @@ def frames(source: Path | bytes, longer_side: int) -> Generator[Frame, None, Non
             turns = round(frame.rotation / 90)
             pixels = frame.to_ndarray(width=size[0], height=size[1], format="rgb24", interpolation="AREA")
             progress = min(1, seconds / length) if length else 0
-            yield Frame(
-                np.ascontiguousarray(np.rot90(pixels, turns)), *full[:: -1 if turns % 2 else 1], seconds, progress
-            )
+            width, height = full[::-1] if turns % 2 else full
+            yield Frame(np.ascontiguousarray(np.rot90(pixels, turns)), width, height, seconds, progress)
         if start is None:
             raise UserError(_("This video has no frames."))
         if seconds + (frame.duration or 0) * stream.time_base + 1 < length:

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -57,9 +58,7 @@ def _open_classroom(given: dict, new_code: bool, cert: Path | None, key: Path | 
         {classroom.CODE: classroom.join_code() or code, classroom.SECRET: secret, classroom.ADDRESS: addresses[0]}
     )
 
-    segno.make(addresses[0], micro=False).terminal(
-        compact=(click.get_text_stream("stdout").encoding or "").lower() == "utf-8"
-    )
+    segno.make(addresses[0], micro=False).terminal(compact=(sys.stdout.encoding or "").lower() == "utf-8")
     click.echo(_("Address: {address}\nJoin code: {code}\n").format(address=addresses[0], code=classroom.join_code()))
     click.echo("\n".join(map(_, classroom.WARNING_ADVICE)))
     click.echo(_("\nTo project all this, open {address}classroom").format(address=addresses[0]))

@@ -33,6 +33,9 @@ class Yolo(nn.Module):
     The last axis is p_c, b_x, b_y, b_h, b_w, c_1..c_80.
     """
 
+    mean: Tensor
+    std: Tensor
+
     def __init__(self) -> None:
         super().__init__()
         self.backbone = timm.create_model("mobilenetv3_large_100", features_only=True, out_indices=(2, 3, 4))

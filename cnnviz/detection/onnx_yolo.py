@@ -73,7 +73,9 @@ class OnnxYolo(Detector):
 
     def _run(self, canvas: Pixels, divisor: int) -> np.ndarray:
         given = self._session.get_inputs()[0]
-        batch = np.ascontiguousarray(canvas.transpose(2, 0, 1)[None], np.float16 if "16" in given.type else np.float32)
+        batch: np.ndarray = np.ascontiguousarray(
+            canvas.transpose(2, 0, 1)[None], np.float16 if "16" in given.type else np.float32
+        )
         try:
             return np.asarray(self._session.run(None, {given.name: batch / divisor})[0], np.float32)
         except Exception as error:  # onnxruntime's errors share no other base

@@ -45,6 +45,12 @@ def streamlit_command(port, script=ROOT / "app.py"):
     return [sys.executable, "-m", "streamlit", "run", script, f"--server.port={port}", "--server.headless=true"]
 
 
+def classroom_command(port):
+    """As a teacher starts it, but on loopback only."""
+    flags = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
+    return [sys.executable, "-m", "cnnviz", "serve", "--classroom", *flags]
+
+
 @contextmanager
 def serve(*flags, script=ROOT / "app.py", env=None, port=None):
     """Yield the address of the app, or of another Streamlit script."""

@@ -1,6 +1,5 @@
 import os
 import shutil
-import sys
 from contextlib import ExitStack
 
 import cv2
@@ -10,7 +9,18 @@ from playwright.sync_api import expect
 from cnnviz import classroom, images, practice, samples
 from cnnviz.paths import ROOT
 from tests.browser import camera
-from tests.browser.harness import PHONE, free_port, launch, open_from_menu, running, serve, settle, upload, visit
+from tests.browser.harness import (
+    PHONE,
+    classroom_command,
+    free_port,
+    launch,
+    open_from_menu,
+    running,
+    serve,
+    settle,
+    upload,
+    visit,
+)
 
 BIRD = samples.path("photo_kingfisher")
 
@@ -41,18 +51,7 @@ def assert_upload_and_camera_work(page, url):
 
 def test_a_student_joins_over_https_and_can_bring_no_model(new_visitor, camera_browser, tmp_path):
     port = free_port()
-    arguments = [
-        sys.executable,
-        "-m",
-        "cnnviz",
-        "serve",
-        "--classroom",
-        "--server.address=127.0.0.1",
-        "--server.port",
-        str(port),
-        "--server.headless=true",
-    ]
-    with running(arguments, port, {classroom.CODE: "ACD-347", "XDG_CONFIG_HOME": str(tmp_path)}):
+    with running(classroom_command(port), port, {classroom.CODE: "ACD-347", "XDG_CONFIG_HOME": str(tmp_path)}):
         url, page = f"https://127.0.0.1:{port}", new_visitor(camera_browser, ignore_https_errors=True)
         join(page, f"{url}/filters-by-hand?stride=2", "wrong")
         expect(page.get_by_text("That is not the code")).to_be_visible()

@@ -42,7 +42,7 @@ def grid_data(output: Output, level: int) -> dict[str, Any]:
 
 def show_step(step: str, picture: Picture, output: Output, walk: Walk, place: Place) -> None:
     def go_to(clicked: list[int]) -> None:
-        there = inside.within(output, Place(*clicked[:3], 0))
+        there = inside.within(output, Place(clicked[0], clicked[1], clicked[2], 0))
         first = inside.number_of(output, there)
         anchor = clicked[3] if len(clicked) > 3 else int(output.presence[first : first + 3].argmax())
         settings.put("cell", Place(there.grid, there.row, there.column, anchor))
