@@ -13,7 +13,7 @@ from cnnviz.ui import catalogue, layout, lesson, link, settings
 
 
 def run() -> None:
-    chosen = st.session_state.get(settings.state_key("language")) or st.query_params.get("language")
+    chosen = link.unread("language") or st.session_state.get(link.state_key("language"))
     i18n.language.set(chosen if chosen in i18n.LANGUAGES else _browser_language())
 
     pages = {"home": st.Page(catalogue.script("home"), title=_("Home"), default=True)}

@@ -33,11 +33,22 @@ def page() -> str:
     return _link().page or ""
 
 
+def state_key(key: str) -> str:
+    """Where a setting lies in the session's state."""
+    return f"setting-{key}" if key in EVERY_PAGE else f"setting-{page()}-{key}"
+
+
 def open_page(name: str) -> None:
     link = _link()
     if link.page != name:
         link.unread, link.page = link.restored.pop(name, {}) | st.query_params.to_dict(), name
     link.shown = {}
+
+
+def unread(key: str) -> str | None:
+    """What the opening link gives for a setting that is needed before its control is drawn."""
+    link = _link()
+    return (st.query_params if link.page is None else link.unread).get(key)
 
 
 def read(key: str, parse: Callable[[str], Any], apply: Callable[[Any], None]) -> None:
@@ -69,8 +80,15 @@ def update_address(key: str = "page") -> None:
 
 
 def _restore(queries: dict[str, str]) -> None:
-    _link().restored = {
-        name: {key: text for key, text in parse_qsl(query, keep_blank_values=True) if key not in EVERY_PAGE}
-        for name, query in queries.items()
-        if name != page()
-    }
+    """A new session starts from the link that the tab was opened with. Put each page's latest settings in its place."""
+    link = _link()
+    for name, query in queries.items():
+        given = dict(parse_qsl(query, keep_blank_values=True))
+        if name == link.page:
+            link.unread = given
+            for key in [
+                key for key in st.session_state if str(key).startswith(tuple(map(state_key, ("", *EVERY_PAGE))))
+            ]:
+                del st.session_state[key]
+        else:
+            link.restored[name] = {key: text for key, text in given.items() if key not in EVERY_PAGE}

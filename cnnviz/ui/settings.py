@@ -11,13 +11,10 @@ import streamlit as st
 
 from cnnviz import i18n
 from cnnviz.ui import link, visitor
+from cnnviz.ui.link import state_key
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
-
-
-def state_key(key: str) -> str:
-    return f"setting-{key}" if key in link.EVERY_PAGE else f"setting-{link.page()}-{key}"
 
 
 def put(key: str, new: Any) -> None:

@@ -85,13 +85,14 @@ def test_a_restart_costs_no_settings(page):
         visit(page, f"{url}/filters-playground?filter=blur")
         open_from_menu(page, "Convolutions", "Convolution by hand")
         page.get_by_role("radio", name="Same").click()
-        expect(page.locator(".output .cell")).to_have_count(36)
+        page.get_by_label("Input, row 1, column 2").fill("100")
+        expect(page.locator(".output .cell").first).to_have_text("−105")
         settle(page)
-        page.evaluate("window.beforeRestart = true")
+        page.evaluate("window.before = cnnvizSettings.session")
     with serve(port=port) as second:
-        page.wait_for_function("!window.beforeRestart", timeout=120_000)
+        page.wait_for_function("cnnvizSettings.session !== before", timeout=120_000)
         settle(page)
-        expect(page.locator(".output .cell")).to_have_count(36)
+        expect(page.locator(".output .cell").first).to_have_text("−105")
         open_from_menu(page, "Convolutions", "Filter playground")
         assert page.url == f"{second}/filters-playground?filter=blur"
 

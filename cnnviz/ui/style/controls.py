@@ -19,15 +19,10 @@ _SIZES = (64, 128, 192, 256, 384, 512, 768, 1024)
 _STEPS = (5, 10, 20, 40, 80, 150, 300)
 _SCALES = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4)
 _RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
-# The thumbnails scroll beside the buttons, where they would otherwise take a row of their own.
-_NARROW_PICKERS = """<style>
-.st-key-style-pickers [class*="st-key-component-thumbnails-"] { flex: 1 1 7rem; min-width: 7rem !important; }
-</style>"""
 
 
 def content_and_style() -> tuple[Picture, Picture]:
-    st.html(_NARROW_PICKERS)
-    left, right = st.container(key="style-pickers").columns([6, 5])
+    left, right = st.columns([6, 5])
     with left:
         content = picker.picture(history.EXAMPLE_CONTENT, label=_("Content C"))
     with right:
