@@ -37,6 +37,8 @@ function number(value, digits = 2) {
   return text.replace("-", "−");
 }
 
+const percent = (part) => `${Math.round(100 * part)}%`;
+
 const rgbOf = (hex) => [1, 3, 5].map((i) => parseInt(hex.substr(i, 2), 16));
 
 // [r, g, b] of a value on the diverging scale from −limit to +limit.
@@ -69,6 +71,10 @@ const meter = (part = 0, colour = "var(--accent)") => el("div", { class: "meter"
 
 // The content of a `.title`: a name, then a lighter detail such as a shape.
 const titleWith = (name, detail) => [name, " ", el("span", {}, detail)];
+
+// A style that lays a box [left, top, right, bottom] over a parent of this size.
+const boxStyle = ([left, top, right, bottom], width = 1, height = 1) =>
+  `left:${100 * left / width}%;top:${100 * top / height}%;width:${100 * (right - left) / width}%;height:${100 * (bottom - top) / height}%`;
 
 // Where a pointer event lies in an element, from 0 to 1 each way.
 function pointerIn(event, node) {

@@ -10,7 +10,7 @@ from cnnviz.detection.regions import canvas, snippets
 from cnnviz.errors import UserError
 from cnnviz.features import drawing
 from cnnviz.i18n import _
-from cnnviz.ui import browser, layout, player, settings, show, visitor
+from cnnviz.ui import browser, layout, pad, player, settings, show, visitor
 from cnnviz.ui.detection import controls, costs
 
 
@@ -48,7 +48,7 @@ def slide() -> str:
             "costs": costs.table({methods[name]: cost for name, cost in scan.costs.items()}),
             "text": _texts(scan.difference),
         }
-        uses = ("boxes", "player", "features/pad", "detection/table", "detection/costs")
+        uses = ("boxes", "player", "pad", "detection/table", "detection/costs")
         browser.mount("detection/windows", data, key="windows", on_send=_receive, uses=uses)
         each, at_once = sliding.multiplications_a_window(), scan.costs["convolution"].multiplications
         saving = rf"\frac{{{rows}\cdot{columns}\cdot{each:,}}}{{{at_once:,}}}={rows * columns * each / at_once:.1f}"
@@ -76,11 +76,10 @@ def _receive(message: Any) -> None:
 
 
 def _texts(difference: float) -> dict[str, str]:
-    return player.labels() | {
+    return {
+        **player.labels(),
+        **pad.labels(),
         "canvas": _("Canvas"),
-        "pad": _("Drawing pad. The arrow keys move the pen, and Space lifts or lowers it."),
-        "clear": _("Clear"),
-        "undo": _("Undo"),
         "hint": _("Draw digits that fit the window."),
         "output": _("Each window's digit"),
         "background": _("none"),

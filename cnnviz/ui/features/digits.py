@@ -11,7 +11,7 @@ from cnnviz.features import drawing, sheets, zoo
 from cnnviz.features.layers import Layer
 from cnnviz.features.network import Recording
 from cnnviz.i18n import _
-from cnnviz.ui import browser, settings, show, visitor
+from cnnviz.ui import browser, pad, settings, show, visitor
 from cnnviz.ui.features import views
 
 
@@ -68,8 +68,9 @@ def draw(recording: Recording, example: int, before: bool) -> None:
         "probabilities": recording.probabilities.numpy(),
         "answer": None if is_blank else recording.top(1)[0][0],
         "before": before,
-        "text": pad_texts()
+        "text": pad.labels()
         | {
+            "draw": _("Draw here"),
             "input": _("Input"),
             "softmax": _("Softmax"),
             "unit": _("{layer}, channel {n}: {value}"),
@@ -77,7 +78,7 @@ def draw(recording: Recording, example: int, before: bool) -> None:
             "scale": _("each layer on its own scale"),
         },
     }
-    browser.mount("features/digits", data, key="digits", on_send=receive, uses=("features/sheet", "features/pad"))
+    browser.mount("features/digits", data, key="digits", on_send=receive, uses=("features/sheet", "pad"))
 
     answer, probability = recording.top(1)[0]
     logit = recording.maps(recording.network.layers[-1])[answer].item()
@@ -85,16 +86,6 @@ def draw(recording: Recording, example: int, before: bool) -> None:
         rf"\hat y_{answer}=\frac{{e^{{z_{answer}}}}}{{\sum_j e^{{z_j}}}}"
         rf"=\frac{{e^{{{logit:.2f}}}}}{{\sum_j e^{{z_j}}}}={probability:.3f}"
     )
-
-
-def pad_texts() -> dict[str, str]:
-    """The texts of `components/features/pad.js`."""
-    return {
-        "pad": _("Drawing pad. The arrow keys move the pen, and Space lifts or lowers it."),
-        "draw": _("Draw here"),
-        "clear": _("Clear"),
-        "undo": _("Undo"),
-    }
 
 
 def _pad() -> _Pad:

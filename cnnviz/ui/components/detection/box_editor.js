@@ -57,9 +57,9 @@ class BoxEditor {
   draw() {
     const { frames, boxes, data: { text, most } } = this;
     while (frames.children.length > boxes.length) frames.lastChild.remove();
-    boxes.forEach(({ box: [x1, y1, x2, y2], label, colour }, index) => {
+    boxes.forEach(({ box, label, colour }, index) => {
       const frame = frames.children[index] ?? frames.appendChild(this.frame(index));
-      frame.style.cssText = `left:${100 * x1}%;top:${100 * y1}%;width:${100 * (x2 - x1)}%;height:${100 * (y2 - y1)}%;--colour:${colour}`;
+      frame.style.cssText = `${boxStyle(box)};--colour:${colour}`;
       frame.ariaLabel = format(text.keys, { label: label ?? "" });
       frame.classList.toggle("chosen", index === this.chosen);
     });

@@ -7,8 +7,7 @@ class WindowPad extends Pad {
     if (!this.digits) return;
     context.imageSmoothingEnabled = false;
     context.drawImage(this.digits, 0, 0, width, height);
-    Object.assign(context, { strokeStyle: "#fff", lineWidth: this.penWidth * width, lineCap: "round", lineJoin: "round" });
-    context.stroke(new Path2D(this.strokes.map((stroke) => `M${stroke.map((place, i) => place * (i % 2 ? height : width))}h0.01`).join("")));
+    this.paintStrokes(context, width, height);
     drawBoxes(context, width, height, this.boxes ?? []);
   }
 }

@@ -1,6 +1,5 @@
 // A photo with a button around each face. Boxes and landmarks are fractions of the picture.
-const percent = (fraction) => `${100 * fraction}%`;
-const dots = (points = []) => points.map(([x, y]) => el("i", { class: "dot", style: `left:${percent(x)};top:${percent(y)}` }));
+const dots = (points = []) => points.map(([x, y]) => el("i", { class: "dot", style: `left:${100 * x}%;top:${100 * y}%` }));
 
 class Photo {
   constructor(onChoose) {
@@ -15,11 +14,10 @@ class Photo {
     this.marks.replaceChildren(...dots(landmarks));
     // Buttons are kept, so that the keyboard's focus stays where it is.
     while (this.boxes.children.length > faces.length) this.boxes.lastChild.remove();
-    faces.forEach(({ box: [left, top, right, bottom], title, label, colour }, index) => {
+    faces.forEach(({ box, title, label, colour }, index) => {
       const button = this.boxes.children[index] ?? this.boxes.appendChild(el("button", { class: "face", onclick: () => this.onChoose(index) }));
-      const place = `left:${percent(left)};top:${percent(top)};width:${percent(right - left)};height:${percent(bottom - top)}`;
       const described = label ? `${title}: ${label}` : title;
-      fill(button, { style: `${place};--colour:${colour ?? "#fff"}`, "aria-pressed": index === chosen, "aria-label": described, title: described }, []);
+      fill(button, { style: `${boxStyle(box)};--colour:${colour ?? "#fff"}`, "aria-pressed": index === chosen, "aria-label": described, title: described }, []);
       button.replaceChildren(label ? el("bdi", { style: cellStyle(rgbOf(colour)) }, label) : "");
     });
   }

@@ -18,8 +18,7 @@ class ChannelGrid {
     this.node = el("div", { class: "channels" }, el("div", { class: "sheet" }, this.canvas, this.chosenMark, this.pointer),
       el("div", { class: "row small under" }, this.key, this.readout));
     this.onPick = onPick;
-    this.resizer = new ResizeObserver(() => this.state && this.paint());
-    this.resizer.observe(this.canvas);
+    onResize(this.canvas, () => this.state && this.paint());
   }
 
   // state: {sheet, text, order?, dead?, off?, chosen?, negative?, pictures?}; `pictures` means that there is no colour scale.
@@ -29,8 +28,7 @@ class ChannelGrid {
     this.off = new Set(state.off);
     this.dead = new Set(dead?.values.filter((channel) => !this.off.has(channel)));
     this.canvas.ariaLabel = text.channels;
-    const scale = legend(sheet.limit ?? 1, negative);
-    if (sheet.limit == null) scale.replaceChildren(negative ? "−" : "0", scale.querySelector("i"), `+ ${text.ownScale}`);
+    const scale = sheet.limit == null ? ownScaleLegend(negative, text.ownScale) : legend(sheet.limit, negative);
     this.key.replaceChildren(pictures ? "" : scale, this.dead.size ? `× ${format(text.dead, { count: this.dead.size })}` : "");
     this.paint();
     this.point(null);
@@ -93,8 +91,8 @@ class ChannelGrid {
   }
 
   onKey(event) {
-    const from = this.place ?? Math.max(0, this.order.indexOf(this.state.chosen)), move = ARROWS[event.key];
-    if (move) this.point(clamp(from + move[0] * this.columns + move[1], 0, this.order.length - 1));
+    const from = this.place ?? Math.max(0, this.order.indexOf(this.state.chosen)), move = arrowStep(event);
+    if (move) this.point(clamp(from + move[1] * this.columns + move[0], 0, this.order.length - 1));
     else if (event.key === "Enter" || event.key === " ") this.pick(this.order[from]);
     else return;
     event.preventDefault();

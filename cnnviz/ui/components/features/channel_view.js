@@ -12,13 +12,9 @@ class ChannelView {
       const [x, y] = pointerIn(event, this.overlay), [left, top, right, bottom] = this.state.layer.cover, { width, height } = this.state.picture;
       onPoint([Math.floor((y * height - top) / (bottom - top) * this.map.height), Math.floor((x * width - left) / (right - left) * this.map.width)]);
     };
-    const step = (event) => {
-      if (!ARROWS[event.key] || !this.state) return;
-      event.preventDefault();
-      onPoint(this.unit.map((place, axis) => place + ARROWS[event.key][axis]));
-    };
-    this.map = el("canvas", { class: "sharp map", tabindex: 0, role: "application", onpointermove: pointAt, onpointerdown: pointAt, onkeydown: step });
-    this.overlay = el("canvas", { role: "img", onpointermove: pointOnPicture, onpointerdown: pointOnPicture });
+    const step = onArrow((dx, dy) => this.state && onPoint([this.unit[0] + dy, this.unit[1] + dx]));
+    this.map = el("canvas", { class: "sharp map", tabindex: 0, role: "application", ...whenPointing(pointAt), onkeydown: step });
+    this.overlay = el("canvas", { role: "img", ...whenPointing(pointOnPicture) });
     [this.unitMark, this.fieldMark] = [el("div", { class: "mark" }), el("div", { class: "mark field" })];
     for (const name of ["title", "key", "extras", "readout", "working", "formula"]) this[name] = el("div", { class: name });
     this.switch = el("button", { class: "switch", onclick: onSwitch });

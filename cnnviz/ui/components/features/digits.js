@@ -26,23 +26,22 @@ class View {
     const { text, layers, probabilities, answer } = (this.data = data);
     if (!this.host.pending) this.pad.show(data.strokes, example, text);
     this.padTitle.textContent = text.draw;
-    this.inputTitle.replaceChildren(`${text.input} `, el("span", {}, `${input.height}×${input.width}×1`));
+    this.inputTitle.replaceChildren(...titleWith(text.input, `${input.height}×${input.width}×1`));
     this.softmaxTitle.replaceChildren(text.softmax, el("br"), el("span", {}, probabilities.values.length));
-    Object.assign(this.input, { width: input.width, height: input.height, ariaLabel: text.input }).getContext("2d").drawImage(input, 0, 0);
+    this.input.ariaLabel = text.input;
+    putImage(this.input, input);
     this.canvases ??= layers.map((layer, index) => this.addLayer(layer, index));
     sheets.forEach((sheet, index) => this.paint(this.canvases[index], sheet, TILE_COLUMNS[layers[index].name]));
     this.answer.textContent = answer ?? "";
     this.scores.replaceChildren(...Array.from(probabilities.values, (p, digit) =>
-      el("div", { class: digit === answer ? "best" : null, style: `--p:${100 * p}%` }, el("b", {}, digit), `${Math.round(100 * p)}%`)));
-    const scale = legend(1, data.before);
-    scale.replaceChildren(data.before ? "−" : "0", scale.querySelector("i"), `+ ${text.scale}`);
-    this.key.replaceChildren(scale);
+      el("div", { class: digit === answer ? "best" : null, style: `--p:${100 * p}%` }, el("b", {}, digit), percent(p))));
+    this.key.replaceChildren(ownScaleLegend(data.before, text.scale));
     this.point(...(this.pointed ?? [null]));
   }
 
   addLayer({ name, shape }, index) {
     const pointAt = (event) => this.point(index, pointerIn(event, canvas));
-    const canvas = el("canvas", { class: "sharp", role: "img", "aria-label": name, onpointermove: pointAt, onpointerdown: pointAt,
+    const canvas = el("canvas", { class: "sharp", role: "img", "aria-label": name, ...whenPointing(pointAt),
       onpointerleave: (event) => event.pointerType === "mouse" && this.point(null) });
     this.layers.append(el("div", { class: name }, el("div", { class: "title" }, name, el("br"), el("span", {}, shape)), canvas));
     return canvas;

@@ -7,7 +7,7 @@ class View extends LiveView {
     }
     const sheet = await Sheet.load(result.sheet), { layer, text } = this.data;
     if (result !== this.result) return;
-    this.title.replaceChildren(`${layer.name} `, el("span", {}, layer.about));
+    this.title.replaceChildren(...titleWith(layer.name, layer.about));
     this.grid.show({ ...result, sheet, text });
   }
 }

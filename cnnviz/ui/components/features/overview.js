@@ -15,7 +15,7 @@ class Overview {
     this.input.title = text.picture;
     if (previews.id === this.drawn) return;
     this.drawn = previews.id;
-    Object.assign(this.input, { width: picture.width, height: picture.height }).getContext("2d").drawImage(picture, 0, 0);
+    putImage(this.input, picture);
     this.nodes.forEach(({ button, lanes }, index) => {
       const [across, down] = lanes === 1 ? [1, 4] : lanes === 2 ? [1, 2] : [2, 2], side = previews.width + 1;
       const context = Object.assign(button.firstChild, { width: across * side - 1, height: down * side - 1 }).getContext("2d");
@@ -81,7 +81,7 @@ class Overview {
   }
 
   onKey(event) {
-    const move = ARROWS[event.key], next = move && this.nodes[this.nodes.findIndex(({ name }) => name === this.chosen) + move[0] + move[1]];
+    const move = arrowStep(event), next = move && this.nodes[this.nodes.findIndex(({ name }) => name === this.chosen) + move[0] + move[1]];
     if (!next) return;
     event.preventDefault();
     this.pick(next);

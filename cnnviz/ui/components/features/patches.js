@@ -10,7 +10,7 @@ class View {
     const { layer, channel, text } = (this.latest = data);
     const [sheet, nine] = await Promise.all([Sheet.load(data.gallery), ninePatches(data.nine, true)]);
     if (data !== this.latest) return;
-    this.layerTitle.replaceChildren(`${layer.name} `, el("span", {}, layer.about));
+    this.layerTitle.replaceChildren(...titleWith(layer.name, layer.about));
     this.nineTitle.textContent = format(text.nine, { n: channel });
     this.grid.show({ sheet, chosen: channel, pictures: true, text });
     this.nine.replaceChildren(data.nine.values.length ? nine : el("p", { class: "muted" }, text.silent));

@@ -34,8 +34,9 @@ class Sheet {
   }
 }
 
-// A style that lays a box [left, top, right, bottom] over a parent of this size.
-const boxStyle = ([left, top, right, bottom], width, height) =>
-  `left:${100 * left / width}%;top:${100 * top / height}%;width:${100 * (right - left) / width}%;height:${100 * (bottom - top) / height}%`;
-
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+// The legend for tiles that each have a scale of their own.
+function ownScaleLegend(negative, words) {
+  const scale = legend(1, negative);
+  scale.replaceChildren(negative ? "−" : "0", scale.querySelector("i"), `+ ${words}`);
+  return scale;
+}

@@ -1,5 +1,4 @@
 // Three Gram matrices with one entry marked, each above its picture with that entry's two channels laid over it.
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 class View {
   constructor(root, host) {
@@ -15,11 +14,7 @@ class View {
     const board = el("div", {
       class: "matrix", tabindex: 0, role: "application",
       onclick: (event) => this.choose(pointerIn(event, board).reverse().map((place) => Math.floor(place * this.channels.length))),
-      onkeydown: (event) => {
-        if (!ARROWS[event.key]) return;
-        event.preventDefault();
-        this.choose(this.cell.map((place, axis) => clamp(place + ARROWS[event.key][axis], 0, this.channels.length - 1)));
-      },
+      onkeydown: onArrow((dx, dy) => this.choose([this.cell[0] + dy, this.cell[1] + dx].map((place) => clamp(place, 0, this.channels.length - 1)))),
     }, matrix, marks);
     return { title, entry, matrix, overlay, board, node: el("div", {}, title, board, entry, overlay) };
   }
@@ -45,9 +40,9 @@ class View {
       column.matrix.src = matrix;
       Object.assign(column.overlay, { src: overlay, alt: format(text.overlay, { title }) });
     });
-    const swatch = (colour, label) => el("span", {}, el("i", { class: "swatch", style: `background:${colour}` }), label);
+    const keyed = (colour, label) => el("span", {}, swatch(colour), label);
     this.key.replaceChildren(
-      ...pair.map((k, index) => swatch(colours[index], format(text.channel, { k }))), swatch("#fff", text.both),
+      ...pair.map((k, index) => keyed(colours[index], format(text.channel, { k }))), keyed("#fff", text.both),
       legend(limit, false), el("span", { class: "muted" }, text.hint));
     this.key.parentNode.style.cssText = `--first:${colours[0]};--second:${colours[1]}`;
   }

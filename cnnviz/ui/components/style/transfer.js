@@ -53,10 +53,6 @@ class View {
     root.append(this.table, this.player.node);
   }
 
-  destroy() {
-    this.player.pause();
-  }
-
   update(data) {
     const { frames, sizes, planned, text } = data;
     const watched = this.data?.frames[this.player.index];

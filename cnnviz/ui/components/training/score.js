@@ -1,5 +1,3 @@
-const percent = (part) => `${Math.round(100 * part)}%`;
-
 // A competitor's name, its figure in large type and a line of detail.
 function scoreCard({ name, score, detail }, colour) {
   return el("div", { class: "score", style: `border-color:${colour}` },

@@ -25,7 +25,7 @@ class View extends LiveView {
   showResult({ probabilities }) {
     for (const { id, bar, value } of this.rows) {
       bar.style.setProperty("--part", probabilities[id] ?? 0);
-      value.textContent = id in probabilities ? `${Math.round(100 * probabilities[id])}%` : "";
+      value.textContent = id in probabilities ? percent(probabilities[id]) : "";
     }
   }
 

@@ -5,16 +5,16 @@ class View {
   }
 
   update({ sheet, members, leaders, verdict, columns, text }) {
-    const percent = (part) => `${number(100 * part, 1)}%`;
-    const bar = (part, index) => Object.assign(meter(part, CATEGORIES[index]), { title: `${leaders[index].name} ${percent(part)}` });
+    const finePercent = (part) => `${number(100 * part, 1)}%`;
+    const bar = (part, index) => Object.assign(meter(part, CATEGORIES[index]), { title: `${leaders[index].name} ${finePercent(part)}` });
     const member = ({ name, choice, score, votes, dissents }, index) => el("figure", { class: dissents ? "dissents" : "" },
       el("div", { class: "muted" }, name),
       el("div", { class: "view", role: "img", "aria-label": name, style: tileStyle(sheet, index, members.length) }),
-      el("figcaption", {}, el("b", {}, choice), " ", percent(score)), votes.map(bar));
+      el("figcaption", {}, el("b", {}, choice), " ", finePercent(score)), votes.map(bar));
     this.root.replaceChildren(
       el("div", { class: "members", style: `--columns:${columns}` }, members.map(member)),
       el("div", { class: "mean" }, el("b", {}, text.mean),
-        leaders.map(({ name, mean }, index) => el("div", { class: "leader" }, el("span", {}, name), el("output", {}, percent(mean)), bar(mean, index))),
+        leaders.map(({ name, mean }, index) => el("div", { class: "leader" }, el("span", {}, name), el("output", {}, finePercent(mean)), bar(mean, index))),
         el("p", {}, verdict)));
   }
 }

@@ -1,19 +1,17 @@
-// A square to draw on with a mouse, a finger or the keyboard. `onChange(strokes)` is called while the pen moves;
-// a stroke is [x, y, x, y, …], from 0 to 1 across the pad. `text` is `digits.pad_texts()`.
+// A pad to draw on with a mouse, a finger or the keyboard. `onChange(strokes)` is called while the pen moves;
+// a stroke is [x, y, x, y, …], from 0 to 1 across the pad. `text` is pad.labels().
 const PEN_WIDTH = 0.07, KEY_STEP = 0.05, LEAST_MOVE = 0.008, MOST_POINTS = 4000;
 
 class Pad {
   constructor(onChange) {
-    Object.assign(this, { onChange, strokes: [], pen: [0.5, 0.5] });
+    Object.assign(this, { onChange, strokes: [], pen: [0.5, 0.5], penWidth: PEN_WIDTH });
     this.canvas = el("canvas", {
       tabindex: 0, role: "application",
-      onpointerdown: (event) => {
-        if (!event.isPrimary || event.button) return;
-        this.canvas.setPointerCapture(event.pointerId);
-        this.lower(pointerIn(event, this.canvas));
-      },
-      onpointermove: (event) => event.isPrimary && this.stroke && this.move(pointerIn(event, this.canvas)),
-      onlostpointercapture: () => (this.stroke = null),
+      ...whenDragging({
+        press: (event) => this.lower(pointerIn(event, this.canvas)),
+        move: (event) => this.stroke && this.move(pointerIn(event, this.canvas)),
+        release: () => (this.stroke = null),
+      }),
       onkeydown: (event) => this.onKey(event),
       onblur: () => { this.stroke = null; this.cursor.hidden = true; },
     });
@@ -21,7 +19,7 @@ class Pad {
     this.clear = el("button", { onclick: () => this.change([]) });
     this.undo = el("button", { onclick: () => this.change(this.strokes.slice(0, -1)) });
     this.node = el("div", { class: "pad" }, el("div", { class: "paper" }, this.canvas, this.cursor), el("div", { class: "row" }, this.clear, this.undo));
-    new ResizeObserver(() => this.paint()).observe(this.canvas);
+    onResize(this.canvas, () => this.paint());
   }
 
   // Show these strokes or, until the pen touches the pad, an image.
@@ -51,7 +49,7 @@ class Pad {
   }
 
   onKey(event) {
-    const [dx, dy] = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [0, 0];
+    const [dx, dy] = arrowStep(event) ?? [0, 0];
     if (!dx && !dy && event.key !== " ") return;
     event.preventDefault();
     this.pen = [clamp(this.pen[0] + dx * KEY_STEP, 0, 1), clamp(this.pen[1] + dy * KEY_STEP, 0, 1)];
@@ -65,12 +63,12 @@ class Pad {
   paint() {
     const { context, width, height } = clearedCanvas(this.canvas);
     if (this.image) context.drawImage(this.image, 0, 0, width, height);
-    Object.assign(context, { strokeStyle: "#fff", lineWidth: PEN_WIDTH * width, lineCap: "round", lineJoin: "round" });
-    for (const stroke of this.strokes) {
-      context.beginPath();
-      context.moveTo(stroke[0] * width - 0.01, stroke[1] * height); // so that a single point makes a dot
-      for (let i = 0; i < stroke.length; i += 2) context.lineTo(stroke[i] * width, stroke[i + 1] * height);
-      context.stroke();
-    }
+    this.paintStrokes(context, width, height);
+  }
+
+  paintStrokes(context, width, height) {
+    const path = (stroke) => `M${stroke.map((place, i) => place * (i % 2 ? height : width))}h0.01`; // so that a single point makes a dot
+    Object.assign(context, { strokeStyle: "#fff", lineWidth: this.penWidth * width, lineCap: "round", lineJoin: "round" });
+    context.stroke(new Path2D(this.strokes.filter((stroke) => stroke.length).map(path).join("")));
   }
 }
