@@ -9,10 +9,10 @@ import torch.nn.functional as F
 from safetensors.torch import save_file
 from torch import Tensor
 
-from cnnviz.paths import ASSETS
 from cnnviz import digits
 from cnnviz.detection.regions import classifier
 from cnnviz.detection.regions.classifier import BACKGROUND, WINDOW
+from cnnviz.paths import ASSETS
 
 SEED, STEPS, BATCH, PEAK_RATE = 0, 6000, 64, 4e-3
 NEAR, FAR, NEIGHBOUR = 2.5, 5.5, 17  # pixels from the window's middle; some window is within 2 of any point
@@ -69,7 +69,10 @@ def main() -> None:
         schedule.step()
     guesses = model(torch.tensor(held_out.images)[:, None] / 255).argmax(1)
     print(f"Held-out accuracy: {(guesses.numpy() == held_out.labels).mean():.1%}")
-    save_file({name: values.contiguous() for name, values in model.state_dict().items()}, ASSETS / "models" / "windows.safetensors")
+    save_file(
+        {name: values.contiguous() for name, values in model.state_dict().items()},
+        ASSETS / "models" / "windows.safetensors",
+    )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import zipfile
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -30,6 +31,11 @@ def test_python_examples(name, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     for stem in re.findall(r'"(\w+)\.jpg"', DOCS[name]):
         shutil.copy(samples.path(PICTURES.get(stem, "photo_cat")), f"{stem}.jpg")
+    shutil.copy(samples.FOLDER / "ecg.csv", "own.csv")
+    shutil.copy(samples.CLIP, "own.mp4")
+    with zipfile.ZipFile("pets.zip", "w") as archive:
+        for number, sample in enumerate(samples.PHOTOS):
+            archive.write(samples.path(sample), f"class {number % 2}/{sample}.jpg")
     torch.onnx.export(torch.nn.Conv2d(3, 4, 3), (torch.zeros(1, 3, 8, 8),), "model.onnx", dynamo=False)
     for code in blocks(DOCS[name], "python"):
         exec(code, {})

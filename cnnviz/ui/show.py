@@ -33,6 +33,7 @@ def formula(*lines: str, key: str = "main") -> None:
 
 def download(label: str, data: bytes | str | Callable[[], bytes | str], file_name: str, **options: Any) -> None:
     """Pass a function as `data` to make the file only when it is asked for. It runs on another thread."""
+    label = f"{label} (.{file_name.rpartition('.')[2]})"
     options = {"key": f"download-{label}", "on_click": "ignore", "icon": ":material/download:", **options}
     make, context = data, contextvars.copy_context()  # it holds the visitor's language
     st.download_button(label, (lambda: context.copy().run(make)) if callable(make) else data, file_name, **options)

@@ -25,6 +25,6 @@ with stage:
     else:
         show.formula(*controls.rule(wanted))
 with panel:
-    show.download(_("Every vector (.npy)"), lambda: images.to_npy(output.vectors), "yolo-vectors.npy")
+    show.download(_("Every vector"), lambda: images.to_npy(output.vectors), "yolo-vectors.npy")
 
 lesson.notes(snippets.single_view(picture.name, wanted.confidence, wanted.iou))

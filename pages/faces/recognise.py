@@ -19,7 +19,7 @@ else:
     scene = shared.scene_of(picture)
     index = shared.chosen_face("face", picture, scene)
     with panel:
-        source = settings.buttons(_("Recognise faces in"), "source", {"photo": _("Picture"), "live": _("Video")})
+        source = settings.buttons(_("Recognise faces in"), "source", {"photo": _("Picture"), "live": _("Live video")})
         if source == "photo":
             recognise.enrol_form(people, scene, index)
         threshold = shared.threshold()

@@ -5,7 +5,7 @@ from cnnviz.i18n import _
 from cnnviz.ui import layout, lesson, settings
 from cnnviz.ui.faces import triplets
 
-parts = {"triplet": _("1 · Triplet"), "train": _("2 · Training"), "one-shot": _("3 · One shot")}
+parts = {"triplet": _("1 Triplet"), "train": _("2 Training"), "one-shot": _("3 One shot")}
 part = settings.buttons(_("Part"), "part", parts, label_visibility="collapsed")
 stage, panel = layout.stage_and_panel()
 

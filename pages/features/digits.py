@@ -13,7 +13,7 @@ def workspace() -> None:
         centred = settings.toggle(_("Centre and scale"), "centre", True, help=hint)
         before = settings.toggle(_("Before the ReLU"), "before")
         recording = digits.read(example, centred)
-        show.download(_("Input (.npy)"), lambda: images.to_npy(recording.view[..., 0]), "digit.npy")
+        show.download(_("Input"), lambda: images.to_npy(recording.view[..., 0]), "digit.npy")
     with stage:
         digits.draw(recording, example, before)
 

@@ -13,7 +13,7 @@ with panel:
     network, is_shared = choice.network, not choice.source.is_file
     picture = networks.picture_for(network, picture)
     display = explorer.display_controls(network)
-    is_live = settings.toggle(_("Live from the camera"), "live")
+    is_live = settings.toggle(_("Live video"), "live")
     rivals = {"none": _("Nothing"), "picture": _("A second picture"), "random": _("Random weights")}
     rival = "none" if is_live else settings.menu(_("Compare with"), "compare", rivals)
     layer = networks.layer_menu(network, network.layers[0]) if is_live else networks.layer_setting(network)

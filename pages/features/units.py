@@ -5,9 +5,10 @@ from cnnviz.ui.features import evidence, networks, units
 
 picture = picker.picture("photo_cat")
 stage, panel = layout.stage_and_panel()
-with panel:
+with stage:
     views = {"unit": _("A unit"), "tour": _("Tour"), "class": _("A class")}
-    view = settings.buttons(_("Look into"), "view", views)
+    view = settings.buttons(_("Look into"), "view", views, label_visibility="collapsed")
+with panel:
     choice = networks.choose()
     network = choice.network
     picture = networks.picture_for(network, picture)

@@ -20,6 +20,6 @@ with stage:
     show.formula(*layer.formulas(volume.shape))
     if not worked.uses.all():
         st.caption(_("Faded inputs are in no window: the stride steps over them, or the floor drops them."))
-    show.download(_("Output (.npy)"), lambda: images.to_npy(output), "output.npy")
+    show.download(_("Output"), lambda: images.to_npy(output), "output.npy")
 
 lesson.notes(snippets.for_grid(volume, layer))

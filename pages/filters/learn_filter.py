@@ -39,6 +39,6 @@ with stage:
         else r"v=\frac{\partial J}{\partial W}"
     )
     show.formula(r"J=\operatorname{mean}\big((W*x-y)^2\big)", step, rf"W \leftarrow W-{rate}\,v")
-    show.download(_("Weights at every step (.npy)"), lambda: images.to_npy(run.weights), "weights.npy")
+    show.download(_("Weights at every step"), lambda: images.to_npy(run.weights), "weights.npy")
 
 lesson.notes(snippets.for_learning(None if on_noise else picture.name, SIDE, run, momentum))

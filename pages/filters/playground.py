@@ -42,5 +42,5 @@ with stage:
             lambda: images.encode(painting.side_by_side(choice.weights, outputs, signed)),
             "filtered.png",
         )
-        show.download(_("Values (.npy)"), lambda: images.to_npy(list(outputs.values())[-1]), "filtered.npy")
+        show.download(_("Values"), lambda: images.to_npy(list(outputs.values())[-1]), "filtered.npy")
 lesson.notes(snippets.for_picture(picture.name, side, volume, layer))

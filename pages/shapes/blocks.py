@@ -21,7 +21,7 @@ with panel:
     network = COMPARISONS[name][1](stage)
 
 with stage, st.container(horizontal=True, vertical_alignment="center"):
-    show.download(_("Table (.csv)"), lambda: wording.to_csv(analyse(network)), "layers.csv")
+    show.download(_("Table"), lambda: wording.to_csv(analyse(network)), "layers.csv")
     st.page_link(
         catalogue.script("shapes/calculator"),
         label=_("Open it in the calculator"),

@@ -5,8 +5,10 @@ from cnnviz.ui.style import controls, gram, rebuilding
 
 content, style = controls.content_and_style()
 stage, panel = layout.stage_and_panel()
+with stage:
+    views = {"matrices": _("Matrices"), "rebuild": _("Rebuild")}
+    view = settings.buttons(_("Look at"), "view", views, label_visibility="collapsed")
 with panel:
-    view = settings.buttons(_("Look at"), "view", {"matrices": _("Matrices"), "rebuild": _("Rebuild")})
     if view == "matrices":
         layer = controls.layer(_("Layer l"), "layer", "conv3_1")
         counts = {16: "16", 32: "32", max(layers.CHANNELS.values()): _("All")}

@@ -11,7 +11,7 @@ with panel:
 with stage:
     residual.view(setup, gradient, job)
     residual.formulas(residual.latest(setup, job), gradient)
-    show.download(_("Losses and gradients (CSV)"), lambda: residual.latest(setup, job).to_csv(), "residual.csv")
+    show.download(_("Losses and gradients"), lambda: residual.latest(setup, job).to_csv(), "residual.csv")
     residual.history(job)
 
 lesson.notes(snippets.for_residual(setup))

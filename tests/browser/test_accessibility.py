@@ -1,11 +1,10 @@
 """axe-core finds nothing serious in our own components, in either theme."""
 
 import pytest
+from axe_playwright_python import sync_playwright as axe
 
 from cnnviz.ui import catalogue
 from tests.browser import harness
-
-axe = pytest.importorskip("axe_playwright_python.sync_playwright")
 
 COMPONENTS = "[class*=st-key-component-]"
 PAGES = [catalogue.url_path(page) for week in catalogue.WEEKS.values() for page in week]

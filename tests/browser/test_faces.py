@@ -163,7 +163,7 @@ def test_training_leads_to_one_shot_recognition(app_url, page):
     harness.visit(page, f"{app_url}/faces-triplets?part=train&objective=chi2")
     expect(page.locator(".counter")).to_have_text("Step 300", timeout=3 * harness.PATIENCE_MS)
     percent = page.get_by_text("never seen:").inner_text().rpartition(" ")[2]
-    page.get_by_text("3 · One shot").click()
+    page.get_by_text("3 One shot").click()
     expect(page.get_by_text(f"{percent} right with this network")).to_be_visible()
     expect(page.locator(".pictures .digit")).to_have_count(72)
     expect(page.locator(".score")).to_contain_text(f"{72 - page.locator('.wrong').count()} of 72")

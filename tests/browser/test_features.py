@@ -92,7 +92,7 @@ def test_comparing_and_the_live_grid(page, app_url):
     expect(page.locator(".whose")).to_have_text(["Trained", "Random weights"])
     page.locator(".layer select").select_option("maxpool")
     expect(page).not_to_have_url(re.compile("show=filters"))
-    page.get_by_text("Live from the camera").click()
+    page.get_by_text("Live video").click()
     expect(page.locator(".beside .title")).to_contain_text("56×56×64")
     pixels = "canvas => canvas.toDataURL()"
     still = page.locator(".beside canvas").evaluate(pixels)
@@ -140,7 +140,7 @@ def test_from_the_tour_to_a_synthesised_input_and_a_class(page, app_url):
     expect(page.get_by_text("Step 96")).to_be_visible(timeout=harness.PATIENCE_MS)
     harness.visit(page, f"{app_url}/features-units?view=class&network=lenet5&class=3")
     expect(page.get_by_text(re.compile("^Grad-CAM.*POOL2"))).to_be_visible()
-    expect(page.get_by_role("button", name="Occlusion (PNG)")).to_be_visible()
+    expect(page.get_by_role("button", name="Occlusion (.png)")).to_be_visible()
 
 
 def test_the_layers_answer_while_a_small_digit_is_drawn(page, app_url):

@@ -50,7 +50,7 @@ def label(picture: Picture, stage: DeltaGenerator, panel: DeltaGenerator) -> str
             rf"|y|={encoded.values.size}",
         )
     with panel:
-        show.download(_("Label (.npy)"), lambda: images.to_npy(encoded.values), "label.npy")
+        show.download(_("Label"), lambda: images.to_npy(encoded.values), "label.npy")
     return snippets.label(boxes, n, shapes)
 
 
@@ -93,7 +93,7 @@ def k_means(picture: Picture, stage: DeltaGenerator, panel: DeltaGenerator) -> s
         )
     with panel:
         rows = [("width", "height"), *run.anchors[-1].round(4).tolist()]
-        show.download(_("Anchors (.csv)"), lambda: tables.to_csv(rows), "anchors.csv")
+        show.download(_("Anchors"), lambda: tables.to_csv(rows), "anchors.csv")
     return snippets.k_means(own, run.anchors[0], len(run.anchors) - 1)
 
 

@@ -36,7 +36,7 @@ def loss(picture: Picture, stage: DeltaGenerator, panel: DeltaGenerator) -> str:
     rows = [("field", "y", "y_hat", "squared_error"), *zip(objects.FIELDS, *data["columns"], strict=True)]  # type: ignore[misc]
     with panel:
         _start_again(sheet)
-        show.download(_("Vectors (.csv)"), lambda: tables.to_csv(rows), "vectors.csv")
+        show.download(_("Vectors"), lambda: tables.to_csv(rows), "vectors.csv")
     return snippets.loss(pair, present, presence)
 
 
@@ -62,7 +62,7 @@ def overlap(picture: Picture, stage: DeltaGenerator, panel: DeltaGenerator) -> s
         )
     with panel:
         _start_again(sheet)
-        show.download(_("Areas (.csv)"), lambda: tables.to_csv([(*areas, "iou"), (*areas.values(), ratio)]), "iou.csv")
+        show.download(_("Areas"), lambda: tables.to_csv([(*areas, "iou"), (*areas.values(), ratio)]), "iou.csv")
     return snippets.overlap(pair)
 
 

@@ -78,8 +78,8 @@ def downloads(pictures: Sequence[Picture], results: Sequence[Report], key: str) 
                 key=f"{key}-zip",
             )
         suffix = "json" if len(pictures) == 1 else "jsonl"
-        show.download("JSON", lambda: reports.to_json_lines(results), f"{name}.{suffix}", key=f"{key}-json")
-        show.download("CSV", lambda: reports.to_csv(results), f"{name}.csv", key=f"{key}-csv")
+        show.download(_("Boxes"), lambda: reports.to_json_lines(results), f"{name}.{suffix}", key=f"{key}-json")
+        show.download(_("Table"), lambda: reports.to_csv(results), f"{name}.csv", key=f"{key}-csv")
 
 
 def all_photos(chosen: Chosen, wanted: Thresholds) -> None:

@@ -46,9 +46,7 @@ def show_step(step: str, picture: Picture) -> str:
     boxes = found.proposals(most)
     with panel:
         corners = (boxes * np.tile((picture.width, picture.height), 2)).round().astype(int).tolist()
-        show.download(
-            _("Proposals (.csv)"), lambda: tables.to_csv([("x1", "y1", "x2", "y2"), *corners]), "proposals.csv"
-        )
+        show.download(_("Proposals"), lambda: tables.to_csv([("x1", "y1", "x2", "y2"), *corners]), "proposals.csv")
 
     def draw(job: Job) -> None:
         if step == "costs":

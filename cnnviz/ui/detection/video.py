@@ -74,7 +74,7 @@ def draw(job: Job) -> None:
     st.container(key="boxed-video").video(result.movie.getvalue(), autoplay=True, muted=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         show.download(_("Video"), result.movie.getvalue, f"{result.stem}.mp4")
-        show.download("CSV", result.table.getvalue, f"{result.stem}.csv")
+        show.download(_("Table"), result.table.getvalue, f"{result.stem}.csv")
         st.caption(caption if job.state == "done" else caption + " " + _("(stopped early)"))
     _timeline(result)
 

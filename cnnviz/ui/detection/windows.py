@@ -55,8 +55,8 @@ def slide() -> str:
         chain = [r"{\times}".join(map(str, shape)) for shape in sliding.shapes(size)]
         show.formula(r"\to ".join(chain), saving.replace(",", "{,}"))
     with panel:
-        show.download(_("Canvas (.png)"), lambda: images.encode(pixels), "canvas.png")
-        show.download(_("Scores (.npy)"), lambda: images.to_npy(scan.convolved), "scores.npy")
+        show.download(_("Canvas"), lambda: images.encode(pixels), "canvas.png")
+        show.download(_("Scores"), lambda: images.to_npy(scan.convolved), "scores.npy")
     return snippets.sliding()
 
 

@@ -105,7 +105,7 @@ def download(matches: list[Match]) -> None:
         rows: list[list[object]] = [["face", "name", *(person.name for person in matches[0].people)]]
         for number, match in enumerate(matches, 1):
             rows.append([number, match.person.name if match.person else "", *match.distances.tolist()])
-        show.download(_("All distances (.csv)"), lambda: tables.to_csv(rows), "distances.csv")
+        show.download(_("All distances"), lambda: tables.to_csv(rows), "distances.csv")
 
 
 def _act(people: Gallery, message: Any) -> None:

@@ -81,7 +81,7 @@ def inside(trace: list[Layer]) -> None:
 
 def download(encodings: np.ndarray) -> None:
     rows = [("k", "first", "second"), *((k, *pair) for k, pair in enumerate(encodings.T.tolist(), 1))]
-    show.download(_("Encodings (.csv)"), lambda: tables.to_csv(rows), "encodings.csv")
+    show.download(_("Encodings"), lambda: tables.to_csv(rows), "encodings.csv")
 
 
 def stand_in(pictures: Sequence[Picture]) -> None:

@@ -72,7 +72,7 @@ def plane(chosen: Triplet) -> None:
     rows += [
         (name, *row) for name, row in zip("APN", np.hstack([chosen.points, chosen.gradient]).tolist(), strict=True)
     ]
-    show.download(_("Points and gradients (.csv)"), lambda: tables.to_csv(rows), "triplet.csv")
+    show.download(_("Points and gradients"), lambda: tables.to_csv(rows), "triplet.csv")
 
 
 def chosen_plan() -> Plan:
@@ -137,7 +137,7 @@ def embedding(run: Run) -> None:
     _score_table()
     rows: list[tuple[object, ...]] = [("step", "cost", "seen_accuracy", "unseen_accuracy")]
     rows += [(step.step, step.cost, step.seen_accuracy, step.unseen_accuracy) for step in steps]
-    show.download(_("Training curves (.csv)"), lambda: tables.to_csv(rows), "siamese.csv")
+    show.download(_("Training curves"), lambda: tables.to_csv(rows), "siamese.csv")
 
 
 def one_shot(run: Run, episode: int) -> None:
@@ -183,7 +183,7 @@ def one_shot(run: Run, episode: int) -> None:
     rule = r"\arg\min_k\ d(x,x^{(k)})" if run.plan.objective == "triplet" else r"\arg\max_k\ \hat y(x,x^{(k)})"
     show.formula(rule, rf"\tfrac{{{(truths == answers).sum()}}}{{{len(queries)}}}={(truths == answers).mean():.2f}")
     rows = [("digit", "answer"), *zip(truths.tolist(), answers.tolist(), strict=True)]
-    show.download(_("Answers (.csv)"), lambda: tables.to_csv(rows), "one_shot.csv")
+    show.download(_("Answers"), lambda: tables.to_csv(rows), "one_shot.csv")
 
 
 def _cost_formula(plan: Plan) -> list[str]:

@@ -44,7 +44,7 @@ def draw(network: Network, picture: Picture, layer: Layer, target: int) -> None:
     with gradient:
         caption = _("Grad-CAM at {layer}") if cam.any() else _("Grad-CAM finds nothing in its favour at {layer}")
         show.gallery([_item(coloured, cam, caption.format(layer=layer.name))], key="grad-cam", width=8)
-        show.download(_("Grad-CAM (PNG)"), lambda: images.encode(coloured), "grad-cam.png")
+        show.download(_("Grad-CAM"), lambda: images.encode(coloured), "grad-cam.png")
     channels, height, width = layer.shape
     slope = rf"\frac{{\partial y_{{{target}}}}}{{\partial a_{{ijk}}}}"
     show.formula(
@@ -69,7 +69,7 @@ def _occlusion(network: Network, picture: Picture, view: Pixels, target: int) ->
         caption = _("Occlusion: points of probability lost when covered")
         show.gallery([_item(coloured, 100 * drops, caption)], key="occlusion", width=8)
         if job.state == "done":
-            show.download(_("Occlusion (PNG)"), lambda: images.encode(coloured), "occlusion.png")
+            show.download(_("Occlusion"), lambda: images.encode(coloured), "occlusion.png")
 
     job = units.job_for("occlusion", (network, picture), lambda report: saliency.occlude(network, view, report))
     jobs.watch("occlusion", draw_so_far)

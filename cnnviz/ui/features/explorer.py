@@ -87,8 +87,8 @@ def downloads(shown: Callable[[], Shown], display: Display) -> None:
         now = shown()
         return images.to_npy(now.recording.maps(now.layer, display.before).permute(1, 2, 0).contiguous().numpy())
 
-    show.download(_("Maps (PNG)"), picture, "feature-maps.png")
-    show.download(_("Values (.npy)"), values, "feature-maps.npy")
+    show.download(_("Maps"), picture, "feature-maps.png")
+    show.download(_("Values"), values, "feature-maps.npy")
 
 
 def camera(network: Network, layer: Layer, display: Display) -> None:

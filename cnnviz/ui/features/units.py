@@ -92,7 +92,7 @@ def nine(network: Network, found: list[Peaks], layer: Layer, picture: Picture) -
             rf"x \leftarrow x+\alpha\,\frac{{\partial z^{{[l]}}_{{{channel}}}}}{{\partial x}}",
         )
         side = layer.field.side
-        show.download(_("Patches (PNG)"), lambda: images.encode(sheets.tiled(_tiles(best, layer, side))), "patches.png")
+        show.download(_("Patches"), lambda: images.encode(sheets.tiled(_tiles(best, layer, side))), "patches.png")
     return channel
 
 
@@ -127,7 +127,7 @@ def tour(network: Network, found: list[Peaks]) -> None:
     browser.mount("features/tour", data, key="tour", uses=("features/sheet", "features/nine"), on_send=open_unit)
     st.caption(_("Each square holds one channel's nine best patches. Click it to open that channel."))
     show.formula(r"r:\ " + r"\to ".join(str(layer.field.side) for layer in layers))
-    show.download(_("Tour (PNG)"), picture, "tour.png")
+    show.download(_("Tour"), picture, "tour.png")
 
 
 def _synthesis(network: Network, layer: Layer, channel: int) -> None:
@@ -143,7 +143,7 @@ def _synthesis(network: Network, layer: Layer, channel: int) -> None:
         caption = _("Step {step}: z = {value:.2f}").format(step=result.step, value=result.value)
         show.gallery([show.picture(result.pixels, caption)], key="synthesis", width=8)
         if not job.active:
-            show.download(_("Input (PNG)"), lambda: images.encode(result.pixels), "synthesised.png")
+            show.download(_("Input"), lambda: images.encode(result.pixels), "synthesised.png")
 
     st.markdown(f"**{_('The input it dreams of')}**")
     if not network.engine.has_gradients:

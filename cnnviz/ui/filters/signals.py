@@ -53,9 +53,7 @@ def signal(stage: DeltaGenerator, panel: DeltaGenerator) -> str:
             )
             st.caption(note.format(count=column.filled))
         show.formula(rf"y_i=\sum_{{k=0}}^{{{axis.f - 1}}}w_k\,x_{{{_place(axis)}}}", axis.formula("n_{out}"))
-        show.download(
-            _("Output (.csv)"), lambda: tables.to_csv([("i", "y"), *enumerate(output.tolist())]), "filtered.csv"
-        )
+        show.download(_("Output"), lambda: tables.to_csv([("i", "y"), *enumerate(output.tolist())]), "filtered.csv")
     return snippets.signal(file.name if file else None, index, mark, kernel, axis)
 
 

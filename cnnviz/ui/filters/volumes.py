@@ -97,7 +97,7 @@ def _show(view: str, x: np.ndarray, kernel: np.ndarray, file: bytes, inputs: tup
     with st.container(horizontal=True, vertical_alignment="center"):
         n, f, out = (shape_text((*size, 1)).replace(" × ", r"{\times}") for size in (x.shape, kernel.shape, shape))
         show.formula(rf"{n}\ *\ {f}\ \to\ {out}")
-        show.download(_("Output (.npy)"), lambda: images.to_npy(convolution.apply(x, kernel)), "filtered.npy")
+        show.download(_("Output"), lambda: images.to_npy(convolution.apply(x, kernel)), "filtered.npy")
 
 
 def _on_camera(kernel: np.ndarray, stream: motion.Stream) -> None:

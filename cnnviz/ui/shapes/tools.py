@@ -112,10 +112,10 @@ def _add_solution(bench: Bench, w: Window) -> None:
 
 def downloads(choice: Choice, code: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        show.download(_("Table (.csv)"), lambda: wording.to_csv(choice.table), "layers.csv")
+        show.download(_("Table"), lambda: wording.to_csv(choice.table), "layers.csv")
         if kept := choice.saveable:
-            show.download(_("PyTorch code (.py)"), lambda: code, "network.py")
-            show.download(_("Network (.json)"), lambda: saved.to_text(kept), "network.json")
+            show.download(_("PyTorch code"), lambda: code, "network.py")
+            show.download(_("Network"), lambda: saved.to_text(kept), "network.json")
             st.caption(_("The address of this page is a link to this network."))
         else:
             st.caption(_("A link cannot hold an ONNX file."))

@@ -66,9 +66,7 @@ def matrices(content: Picture, style: Picture, layer: str, count: int, shuffle: 
     _formulas(every, pair)
     if shuffle:
         _report_shuffle(intact[0], every[0])
-    show.download(
-        _("Matrices of S, C and G (.npy)"), lambda: images.to_npy(np.stack([of.gram for of in every])), "gram.npy"
-    )
+    show.download(_("Matrices of S, C and G"), lambda: images.to_npy(np.stack([of.gram for of in every])), "gram.npy")
     return snippets.for_gram(style.name, layer, pair, area)
 
 

@@ -24,7 +24,7 @@ def downloads() -> None:
     with st.container(horizontal=True):
         show.download(_("Picture"), lambda: images.encode(latest().result.picture), "stylized.png")
         show.download(_("Animation"), lambda: latest().result.animation(), "stylized.gif")
-        show.download(_("Costs (.csv)"), lambda: latest().result.table(), "costs.csv")
+        show.download(_("Costs"), lambda: latest().result.table(), "costs.csv")
 
 
 def _draw() -> None:

@@ -109,4 +109,4 @@ def _view(poll: Poll, members: list[str], columns: int) -> None:
     terms = "+".join(f"{vote:.2f}" for vote in poll.probabilities[:, winner])
     share = rf"\tfrac1{{{len(members)}}}"
     show.formula(rf"\bar y={share}\textstyle\sum_i\hat y^{{(i)}}={share}({terms})={poll.mean[winner]:.2f}")
-    show.download(_("Every vote (CSV)"), partial(poll.to_csv, members), "votes.csv")
+    show.download(_("Every vote"), partial(poll.to_csv, members), "votes.csv")
