@@ -10,8 +10,7 @@ for week, pages in catalogue.WEEKS.items():
     for page in pages:
         text = lesson.of(page)
         with grid.container(key=f"card-{catalogue.url_path(page)}", border=True, height="stretch"):
-            if catalogue.card(page).exists():
-                st.image(catalogue.card(page), width="stretch", alt="")
+            st.image(catalogue.card(page), width="stretch", alt="")
             st.page_link(catalogue.script(page), label=text.title)
             st.caption(text.summary)
 

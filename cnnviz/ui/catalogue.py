@@ -12,9 +12,9 @@ WEEKS = {
         "filters/learn_filter",
         "filters/signals_and_volumes",
         "shapes/calculator",
+        "shapes/blocks",
     ),
     N_("2 · Deep networks"): (
-        "shapes/blocks",
         "features/digits",
         "features/explorer",
         "features/units",

@@ -6,9 +6,9 @@ from cnnviz.ui.training import augmentation, voting
 
 picture = picker.picture("photo_coffee")
 stage, panel = layout.stage_and_panel()
-with panel:
+with stage:
     views = {"grid": _("Augment"), "ten-crop": _("10-crop"), "ensemble": _("Ensemble")}
-    view = settings.buttons(_("Show"), "view", views, label_visibility="collapsed", width="stretch")
+    view = settings.buttons(_("Show"), "view", views, label_visibility="collapsed")
 
 if view == "grid":
     with panel:
