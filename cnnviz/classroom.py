@@ -5,6 +5,7 @@ import os
 from cnnviz.i18n import N_
 
 CODE, SECRET, ADDRESS = "CNNVIZ_JOIN_CODE", "CNNVIZ_JOIN_SECRET", "CNNVIZ_ADDRESS"
+UPLOAD_MEGABYTES = 100
 WARNING_ADVICE = (
     N_("Cameras need HTTPS. If this computer made its own certificate, browsers warn once that it is unknown."),
     N_("Chrome and Edge: choose Advanced, then Proceed or Continue. Firefox: Advanced, then Accept the Risk."),

@@ -3,12 +3,12 @@
 import uuid
 from functools import cache, cached_property
 
-from cnnviz import images, samples
+from cnnviz import classroom, images, samples
 from cnnviz.images import Pixels, Source
 
 WORKING_SIDE = 1024
 MOST_PICTURES = 50
-MOST_MEGABYTES = 300
+MOST_MEGABYTES = classroom.UPLOAD_MEGABYTES if classroom.is_on() else 500
 
 
 class Picture:
@@ -54,7 +54,7 @@ class Album:
         """Returns how many old pictures had to make room."""
         self.pictures.append(picture)
         before = len(self.pictures)
-        while len(self.pictures) > MOST_PICTURES or self._megabytes() > MOST_MEGABYTES:
+        while len(self.pictures) > MOST_PICTURES or (self._megabytes() > MOST_MEGABYTES and len(self.pictures) > 1):
             del self.pictures[0]
         return before - len(self.pictures)
 

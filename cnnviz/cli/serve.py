@@ -72,8 +72,7 @@ def _open_classroom(given: dict, new_code: bool, cert: Path | None, key: Path | 
         "browser.serverAddress": hosts[0],
         "server.sslCertFile": cert,
         "server.sslKeyFile": key or cert,
-        "server.maxUploadSize": 100,
+        "server.maxUploadSize": classroom.UPLOAD_MEGABYTES,
         "server.maxMessageSize": 50,
-        "client.showErrorDetails": "none",  # a traceback would show this computer's paths
     }
     return [f"--{name}={value}" for name, value in options.items()]

@@ -18,6 +18,7 @@ def run() -> None:
 
     pages = {"home": st.Page(catalogue.script("home"), title=_("Home"), default=True)}
     if classroom.is_on():
+        st.set_option("client.showErrorDetails", "none")  # a traceback would show this computer's paths
         pages["classroom"] = st.Page(catalogue.script("classroom"), title=lesson.of("classroom").title)
     menu = {"": list(pages.values())}
     for week, names in catalogue.WEEKS.items():

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from cnnviz import classroom
 from cnnviz.errors import UserError
 from cnnviz.i18n import _
 from cnnviz.ui import show, visitor
@@ -44,7 +45,7 @@ def button(
         inbox.waiting = [take(file) for file in files if isinstance(file, UploadedFile)]
         inbox.problems, inbox.round = [], inbox.round + 1  # a new key empties the widget
 
-    with st.container(key=f"upload-{key}", width="content"):
+    with (place := st.container(key=f"upload-{key}", width="content")):
         st.html(f"<style>.st-key-upload-{key} {{ --label: '{_css_text(label)}'; }}</style>")
         st.file_uploader(
             label,
@@ -52,18 +53,24 @@ def button(
             accept_multiple_files=most > 1,
             key=widget,
             on_change=collect,
-            max_upload_size=min(megabytes, st.get_option("server.maxUploadSize")),
+            max_upload_size=limit(megabytes),
             label_visibility="collapsed",
         )
     if len(inbox.waiting) > most:
         inbox.problems, inbox.waiting = [_("Upload at most {most} files at a time.").format(most=most)], []
     while waiting := inbox.waiting:  # a rerun that interrupts this goes on where it stopped
         try:
-            receive(waiting[0])
+            with place, st.spinner(show.plain(waiting[0].name)):
+                receive(waiting[0])
         except UserError as error:
             inbox.problems.append(f"{waiting[0].name}: {error}")
         inbox.waiting = waiting[1:]
     return inbox.problems
+
+
+def limit(megabytes: int) -> int:
+    """The size that an upload may really have on this server."""
+    return min(megabytes, classroom.UPLOAD_MEGABYTES if classroom.is_on() else st.get_option("server.maxUploadSize"))
 
 
 def report(problems: list[str]) -> None:

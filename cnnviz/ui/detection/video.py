@@ -43,7 +43,9 @@ def choose_file() -> tuple[uploads.Upload, images.Pixels]:
     with st.container(horizontal=True, vertical_alignment="center"):
         problems = uploads.button(_("Upload a video"), "video", receive, megabytes=MAX_MEGABYTES)
         limits = _("{name} · MP4, MOV or WebM, up to {minutes} minutes and {size} MB")
-        st.caption(limits.format(name=show.plain(own[0][0].name), minutes=video.MAX_MINUTES, size=MAX_MEGABYTES))
+        st.caption(
+            limits.format(name=show.plain(own[0][0].name), minutes=video.MAX_MINUTES, size=uploads.limit(MAX_MEGABYTES))
+        )
     uploads.report(problems)
     return own[0]
 
