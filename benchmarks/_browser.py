@@ -12,7 +12,12 @@ from tests.browser import harness
 
 EMPTY_APP = Path(__file__).with_name("_empty_app.py")
 # The baseline gets our fastest settings too.
-EMPTY_FLAGS = ("--server.address=localhost", "--browser.gatherUsageStats=false", "--runner.postScriptGC=false")
+EMPTY_FLAGS = (
+    "--server.address=localhost",
+    "--browser.gatherUsageStats=false",
+    "--runner.postScriptGC=false",
+    "--logger.level=error",
+)
 
 _TIME = """async ([act, read, round]) => {
     const find = (selector) => [document, ...[...document.querySelectorAll("*")].map((node) => node.shadowRoot)]

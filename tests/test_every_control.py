@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
 import pytest
@@ -31,7 +32,8 @@ def visit(server, steps):
         await student.socket.close()
         return student.errors
 
-    assert asyncio.run(run()) == []
+    with ThreadPoolExecutor(1) as thread:  # Playwright may be holding this thread's event loop
+        assert thread.submit(asyncio.run, run()).result() == []
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -1,11 +1,10 @@
 import streamlit as st
 
-from cnnviz import images
-from cnnviz.filters import painting, snippets
+from cnnviz.filters import snippets
 from cnnviz.filters.layer import Layer, to_volume
 from cnnviz.filters.operations import Pooling
 from cnnviz.i18n import _
-from cnnviz.ui import layout, lesson, picker, settings, show, visitor
+from cnnviz.ui import layout, lesson, picker, settings, visitor
 from cnnviz.ui.filters import controls, playground
 
 picture = picker.picture("edges_brandenburg_gate")
@@ -28,19 +27,10 @@ with panel:
 volume = visitor.remember("volume", (picture, side, colour), lambda: to_volume(picture.pixels(side), colour))
 kind: Pooling | None = "max" if pooling == "max" else "average" if pooling == "average" else None
 layer = Layer(choice.weights, slide, pooling=kind, pool_size=pool, pool_stride=pool, **after)
-outputs = layer.apply(volume)
 
 with stage:
     if on_camera:
         playground.on_camera(layer, choice, side, signed)
     else:
-        playground.stages(volume, layer, outputs, choice, signed)
-    show.formula(*layer.formulas(volume.shape))
-    with st.container(horizontal=True):
-        show.download(
-            _("Picture"),
-            lambda: images.encode(painting.side_by_side(choice.weights, outputs, signed)),
-            "filtered.png",
-        )
-        show.download(_("Values"), lambda: images.to_npy(list(outputs.values())[-1]), "filtered.npy")
+        playground.still(volume, layer, choice, signed)
 lesson.notes(snippets.for_picture(picture.name, side, volume, layer))

@@ -16,7 +16,7 @@ def model():
 
 
 def button(page, name):
-    return page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}$"))
+    return page.get_by_role("button", name=re.compile(rf"(^|\s){re.escape(name)}( \(\.\w+\))?$"))
 
 
 def download(page, name):

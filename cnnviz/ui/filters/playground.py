@@ -1,28 +1,41 @@
 """The playground's editable filter, and its stages with a magnifier."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from cnnviz import images
 from cnnviz.errors import UserError
 from cnnviz.filters import kernels, painting, parsing
 from cnnviz.filters.layer import Layer, to_volume
 from cnnviz.i18n import _
-from cnnviz.ui import browser, live, picker, settings, show, visitor
+from cnnviz.ui import browser, layout, live, picker, settings, show, visitor
 
 _EDITOR_FILES = ("filters/grid", "filters/editor")
 
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """The editable filter, and the names and the W of that filter followed by those it is compared with."""
+    """The editable filter and the others that it is compared with. `names` covers them all."""
 
     own: np.ndarray
     names: list[str]
-    weights: np.ndarray
+    others: list[np.ndarray]
+
+    @property
+    def weights(self) -> np.ndarray:
+        return kernels.stack([self.own, *self.others], self.own.shape[2])
+
+    def edited(self) -> "Choice":
+        """With the visitor's own weights, if they have typed any."""
+        if (typed := _typed()) is None:
+            return self
+        return Choice(
+            kernels.stack([typed], self.own.shape[2])[..., 0], [_("Your filter"), *self.names[1:]], self.others
+        )
 
 
 def choose_filters(channels: int) -> Choice:
@@ -31,15 +44,14 @@ def choose_filters(channels: int) -> Choice:
     angle = 45
     if name == "edge":
         angle = settings.slider(_("Angle"), "angle", 0, 360, 45, step=5, on_change=lambda: settings.reset("weights"))
-    edited = settings.value("weights", None, _filter_from_link, parsing.to_link)
 
     def resize_edited() -> None:
-        if edited is not None:
+        if (edited := _typed()) is not None:
             side = st.session_state[settings.state_key("f")]
             settings.put("weights", kernels.resize(edited, side, side))
 
     size = settings.slider(_("Filter size f"), "f", 3, kernels.MAX_SIZE, 3, on_change=resize_edited)
-    own = kernels.stack([kernels.preset(name, size, angle) if edited is None else edited], channels)[..., 0]
+    own = kernels.stack([kernels.preset(name, size, angle)], channels)[..., 0]
     with st.popover(_("Paste a filter"), icon=":material/content_paste:", width="stretch"):
         st.text_area(
             _("Rows of numbers, spreadsheet cells or NumPy source"),
@@ -55,11 +67,33 @@ def choose_filters(channels: int) -> Choice:
         if _problem():
             show.error(_problem()[0])
     others = settings.several(_("Compare with"), "compare", titles, max_selections=3, placeholder=_("Other filters"))
-    names = [titles[name] if edited is None else _("Your filter"), *(titles[other] for other in others)]
-    return Choice(own, names, kernels.stack([own, *(kernels.preset(other, size, angle) for other in others)], channels))
+    names = [titles[each] for each in (name, *others)]
+    return Choice(own, names, [kernels.preset(other, size, angle) for other in others]).edited()
 
 
-def stages(volume: np.ndarray, layer: Layer, outputs: dict[str, np.ndarray], choice: Choice, signed: bool) -> None:
+def still(volume: np.ndarray, layer: Layer, choice: Choice, signed: bool) -> None:
+    """The stages, the formula and the downloads. A typed weight reruns the stages alone."""
+    latest: list[Any] = []
+
+    def part() -> None:
+        now = choice.edited()
+        if latest and (now.own.shape != choice.own.shape or st.session_state.get("snippet")):
+            st.rerun()  # the panel, the formula or the open snippet must follow
+        edited = replace(layer, weights=now.weights)
+        latest[:] = now.weights, edited.apply(volume)
+        _stages(volume, edited, latest[1], now, signed)
+
+    layout.fragment(part, key="stages")
+    if latest:
+        show.formula(*layer.formulas(volume.shape))
+        with st.container(horizontal=True):
+            show.download(
+                _("Picture"), lambda: images.encode(painting.side_by_side(latest[0], latest[1], signed)), "filtered.png"
+            )
+            show.download(_("Values"), lambda: images.to_npy(list(latest[1].values())[-1]), "filtered.npy")
+
+
+def _stages(volume: np.ndarray, layer: Layer, outputs: dict[str, np.ndarray], choice: Choice, signed: bool) -> None:
     assert layer.weights is not None
     down, across = layer.slide.axes(volume.shape, layer.weights.shape)
     titles = {
@@ -142,6 +176,10 @@ def _editor_data(choice: Choice) -> dict[str, Any]:
     }
 
 
+def _typed() -> np.ndarray | None:
+    return settings.value("weights", None, _filter_from_link, parsing.to_link)
+
+
 def _filter_from_link(text: str) -> np.ndarray:
     weights = parsing.from_link(text)
     if weights.shape[2] not in (1, 3):
@@ -170,7 +208,8 @@ def _problem() -> list[str]:
 
 
 def _picture_url(volume: np.ndarray) -> str:
-    file = show.picture(volume[..., 0] if volume.shape[2] == 1 else volume)
+    pixels = volume[..., 0] if volume.shape[2] == 1 else volume
+    _volume, file = visitor.remember("playground input", id(volume), lambda: (volume, show.picture(pixels)))
     return browser.media_url(file["file"], "image/png" if file["sharp"] else "image/jpeg", "playground")
 
 
