@@ -65,8 +65,13 @@ async def _lesson(server: Server, process: psutil.Process) -> list[Row]:
 
     log, photo, teacher = Log(), large_photo(12), Student(server, 0)
     await teacher.join()
-    for page in (*LIGHT, *HEAVY, "style-transfer"):  # the teacher has looked at each page, which loads its model
+    for page in (*LIGHT, *HEAVY):  # the teacher has tried each page, which loads its models for good
         await teacher.open(page)
+        for values, fragment in [found for name, found in teacher.controls().items() if name.endswith("-view")]:
+            for state in values:
+                await teacher.change(state, fragment)
+    await _stylise(teacher, time.monotonic() + 8, Log())
+    await teacher.press("Stop")
     await teacher.socket.close()
     before, end = megabytes(), time.monotonic() + SECONDS
     students = asyncio.gather(*(_student(server, number, photo, end, log) for number in range(STUDENTS)))

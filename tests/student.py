@@ -72,7 +72,7 @@ class Student:
         self._fragment, start = fragment, time.perf_counter()
         await self.socket.send(request.SerializeToString())
         while (await self._until("script_finished")).script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-            pass
+            self._fragment = ""  # the whole page runs next, and drops its fragments
         return time.perf_counter() - start
 
     def controls(self) -> dict[str, tuple[list[WidgetState], str]]:
