@@ -14,6 +14,7 @@ def phone(new_visitor):
 
 def swipe(locator, across, down):
     """Slide a finger by this many pixels from the middle of an element."""
+    locator.page.wait_for_load_state("networkidle")  # controls that load late would move the element
     locator.scroll_into_view_if_needed()
     box, touch = locator.bounding_box(), locator.page.context.new_cdp_session(locator.page)
     for part in np.linspace(0, 1, 8):
@@ -39,10 +40,12 @@ def test_the_threshold_moves(phone, app_url, testdata):
 def test_a_box_moves_and_its_corner_resizes_it(phone, app_url):
     harness.visit(phone, f"{app_url}/detection-boxes?pair=0,0.1,0.1,0.3,0.3;0,0.4,0.4,0.7,0.7")
     frame = phone.locator(".frame.chosen")
-    before = frame.bounding_box()
+    place = "(n) => ({x: n.offsetLeft, y: n.offsetTop, width: n.offsetWidth, height: n.offsetHeight})"  # in the picture
+    before = frame.evaluate(place)
     swipe(frame, 0, -40)
     swipe(frame.locator("i").last, 30, 0)
-    assert frame.bounding_box() == pytest.approx(before | {"y": before["y"] - 40, "width": before["width"] + 30}, abs=2)
+    moved = before | {"y": before["y"] - 40, "width": before["width"] + 30}
+    assert frame.evaluate(place) == pytest.approx(moved, abs=2)
 
 
 def test_the_windows_canvas_takes_a_stroke(phone, app_url):
