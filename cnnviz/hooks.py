@@ -76,10 +76,10 @@ class Operations(TorchFunctionMode):
 
     def __torch_function__(self, func: Any, types: Any, args: tuple = (), kwargs: dict | None = None) -> Any:
         kwargs = kwargs or {}
-        numbers = (self.number_of(tensor) for tensor in _tensors([*args, *kwargs.values()]))
+        numbers = (self.number_of(tensor) for tensor in tensors_in([*args, *kwargs.values()]))
         sources = tuple(number for number in numbers if number is not None)
         result = func(*args, **kwargs)
-        for output in _tensors([args[0] if func is Tensor.__setitem__ else result] if sources else []):
+        for output in tensors_in([args[0] if func is Tensor.__setitem__ else result] if sources else []):
             self._count += 1  # each part of a split has a number of its own
             replacement = self._visit(Call(self._count, func.__name__, args, kwargs, sources), output)
             if replacement is not None and output is result:
@@ -108,9 +108,10 @@ def scopes(model: nn.Module) -> Iterator[list[str]]:
         yield inside
 
 
-def _tensors(values: Iterable[Any]) -> Iterator[Tensor]:
+def tensors_in(values: Iterable[Any]) -> Iterator[Tensor]:
+    """The tensors among an operation's arguments, at any depth of lists and tuples."""
     for value in values:
         if isinstance(value, Tensor):
             yield value
         elif isinstance(value, list | tuple):
-            yield from _tensors(value)
+            yield from tensors_in(value)

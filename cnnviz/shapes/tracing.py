@@ -7,7 +7,7 @@ for each thread, so nothing here touches another visitor's models.
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -18,6 +18,7 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from cnnviz.errors import UserError
+from cnnviz.hooks import tensors_in
 from cnnviz.i18n import _
 from cnnviz.shapes import layers, sizes, windows
 from cnnviz.shapes.recorder import Recorder, Value
@@ -81,16 +82,8 @@ def trace(model: nn.Module, shape: Shape, forward: Callable[[Tensor], object] | 
     return tracer.recorder.table(tuple(weights.items()))
 
 
-def _tensors(things: Sequence[Any]) -> Iterator[Tensor]:
-    for thing in things:
-        if isinstance(thing, Tensor):
-            yield thing
-        elif isinstance(thing, list | tuple):
-            yield from _tensors(thing)
-
-
 def _on_one_device(args: Any, kwargs: dict) -> tuple[Any, dict]:
-    if len({tensor.is_meta for tensor in _tensors([*args, *kwargs.values()])}) < 2:
+    if len({tensor.is_meta for tensor in tensors_in([*args, *kwargs.values()])}) < 2:
         return args, kwargs
     return _on_meta(args), {key: _on_meta(item) for key, item in kwargs.items()}
 
@@ -148,14 +141,14 @@ class _Tracer(TorchFunctionMode):
             return func(*args, **kwargs | {"device": _META})
         if operation[1:] in _ARITHMETIC and operation[0] in "ir":  # in place, or reflected
             operation = operation[1:]
-        operands = [self._value(tensor) for tensor in _tensors([*args, *kwargs.values()])]
+        operands = [self._value(tensor) for tensor in tensors_in([*args, *kwargs.values()])]
         if not operands:
             return func(*args, **kwargs)
         if value := self._by_arithmetic(operation, operands, args, kwargs):
             return self.tensor(value)
         args, kwargs = _on_one_device(args, kwargs)
         result = func(*args, **kwargs)
-        outputs = list(_tensors([args[0] if operation == "setitem" else result]))
+        outputs = list(tensors_in([args[0] if operation == "setitem" else result]))
         for tensor in outputs if operation in _SLICES else outputs[:1]:
             value = self._by_result(operation, operands, tuple(tensor.shape), args, kwargs)
             self._values[id(tensor)] = tensor, value
